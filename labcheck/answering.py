@@ -1,0 +1,145 @@
+"""The student's side of a check: takes calls, runs the answer and replies in plain data.
+
+In the grader this runs in the confined child. In `check` it runs in the student's own process.
+"""
+
+import builtins
+import contextlib
+import io
+import os
+import pickle
+import threading
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from labcheck import plain
+from labcheck.shortcuts import shortcuts_used
+
+MAX_PRINTED = 2_000
+MAX_FRAMES = 6
+_LIBRARY_FOLDERS = {"labcheck", "labkit", "site-packages", "dist-packages"}
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
+
+
+class Stopped(BaseException):
+    """A check's callback has seen enough. Not an `Exception`, so answers rarely swallow it."""
+
+
+class Answerer:
+    """Serves one judge. `find` returns the answer to a named exercise."""
+
+    def __init__(self, find: Callable[[str], Any], ask_judge: Callable[[bytes], bytes]) -> None:
+        self._find = find
+        self._ask_judge = ask_judge
+        self._kept: dict[int, Any] = {}
+        self._one_conversation = threading.RLock()
+
+    def handle(self, request: bytes) -> bytes:
+        """Return the encoded ("value", result, printed) or ("error", details, printed)."""
+        printed = _CappedText()
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            try:
+                operation, target, details = self._read(request)
+                subject = self._find(target) if isinstance(target, str) else self._kept[target]
+                result = getattr(self, operation)(subject, *details)
+                return self._encode(("value", result, printed.getvalue()))
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                return self._encode(("error", _describe(error), printed.getvalue()))
+
+    def call(self, function: Any, args: tuple, kwargs: dict, times: int) -> tuple[list, list]:
+        results = [function(*args, **kwargs) for _ in range(times)]
+        return results, [rng.bit_generator.state for rng in plain.generators_in(args, kwargs)]
+
+    def changes_arguments(self, function: Any, args: tuple, kwargs: dict) -> bool:
+        rngs = {id(rng) for rng in plain.generators_in(args, kwargs)}
+        watched = [each for each in (*args, *kwargs.values()) if id(each) not in rngs]
+        before = self._encode(watched)
+        function(*args, **kwargs)
+        return self._encode(watched) != before
+
+    attribute = staticmethod(getattr)
+    shortcuts = staticmethod(shortcuts_used)
+
+    def _encode(self, value: Any) -> bytes:
+        return plain.encode(value, self._keep)
+
+    def _keep(self, item: Any) -> int:
+        self._kept[id(item)] = item
+        return id(item)
+
+    def _read(self, message: bytes) -> Any:
+        # The judge is trusted, so pickle is safe in this direction.
+        return _JudgeUnpickler(message, self._callback).load()
+
+    def _callback(self, number: int, name: str) -> Callable[..., Any]:
+        def call_home(*args: Any, **kwargs: Any) -> Any:
+            with self._one_conversation:
+                reply = self._ask_judge(self._encode((number, args, kwargs)))
+            kind, value, states = self._read(reply)
+            if kind == "stop":
+                raise Stopped
+            if kind != "value":
+                raise getattr(builtins, kind)(value)
+            for rng, state in zip(plain.generators_in(args, kwargs), states, strict=True):
+                if isinstance(rng.bit_generator, np.random.PCG64):
+                    rng.bit_generator.state = state
+            return value
+
+        call_home.__name__ = name
+        return call_home
+
+
+def home_function(number: int, name: str) -> Callable[..., Any]:
+    """Marks, in a pickle, a function that stayed with the judge; unpickling swaps it out."""
+    raise pickle.UnpicklingError("only an Answerer can read this message")
+
+
+class _JudgeUnpickler(pickle.Unpickler):
+    def __init__(self, message: bytes, callback: Callable[[int, str], Any]) -> None:
+        super().__init__(io.BytesIO(message))
+        self._callback = callback
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self._callback if found is home_function else found
+
+
+class _CappedText(io.StringIO):
+    def write(self, text: str) -> int:
+        room = MAX_PRINTED - self.tell()
+        if room > 0:
+            super().write(text[:room])
+        return len(text)
+
+
+def _describe(error: BaseException) -> tuple[str, str]:
+    """Return the error's nearest built-in type, and its traceback cut to the student's lines."""
+    kind = next(c for c in type(error).__mro__ if c.__module__ == "builtins" or c is plain.TooLarge)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not _LIBRARY_FOLDERS.intersection(PurePath(frame.filename).parts)
+        and not frame.filename.startswith(("<frozen", _STANDARD_LIBRARY))
+    ]
+    lines = [
+        f"{_place(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}\n"
+        for frame in frames[-MAX_FRAMES:]
+    ]
+    lines += traceback.format_exception_only(error)
+    return kind.__name__, "".join(line[:MAX_PRINTED] for line in lines[:20]).rstrip()
+
+
+def _place(filename: str) -> str:
+    in_kernel = "ipykernel_" in filename or filename.startswith("<ipython")
+    return "your cell" if in_kernel else os.path.basename(filename)

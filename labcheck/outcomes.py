@@ -1,0 +1,124 @@
+"""What came of one check, in words that a student may read."""
+
+import builtins
+import reprlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labcheck.expectations import Mismatch
+from labcheck.proxy import AnswerError, Call, Impl
+
+CAUSES = {
+    "NotImplementedError": "It raises NotImplementedError: a line of the stub is still there.",
+    "SyntaxError": "It has a syntax error.",
+    "SystemExit": "It calls sys.exit() or exit().",
+    "EOFError": "It waits for input(), and nobody is there to type.",
+    "MemoryError": "It ran out of memory.",
+    "PermissionError": "It tried something that graded code may not do, such as opening a file.",
+    "TooLarge": "It returned a value that is far too large.",
+    "time": "It ran out of time: it may loop for ever, or sleep.",
+    "output": "It wrote or sent far too much data.",
+    "crash": "It ended or crashed the Python process.",
+    "garbled": "It returned something that could not be read.",
+    "shortcut": "It uses a library shortcut that this exercise forbids.",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`cause` and `hint` are the kit's own words; `detail` may quote the answer."""
+
+    title: str
+    passed: bool
+    hidden: bool = False
+    core: bool = False
+    cause: str = ""
+    hint: str = ""
+    detail: str = ""
+
+
+def cause_of(error: BaseException) -> str:
+    """Say why an answer gave no result, using no text that the answer chose."""
+    if not isinstance(error, AnswerError):
+        return ""
+    if error.kind in CAUSES:
+        return CAUSES[error.kind]
+    known = getattr(builtins, error.kind, None)
+    is_error = isinstance(known, type) and issubclass(known, BaseException)
+    return f"It raises {error.kind if is_error else 'an error'}."
+
+
+def hint_of(error: BaseException) -> str:
+    if isinstance(error, AssertionError):
+        return str(error)
+    if isinstance(error, AnswerError):
+        return ""
+    return "The result does not have the form that the docstring describes."
+
+
+def detail_of(error: BaseException, impl: Impl) -> str:
+    """Show the call, what came back and what was expected. Only for visible checks."""
+    call = impl.last_call
+    lines = [f"Call:     {_show_call(call)}"] if call else []
+    if call and call.returned:
+        lines.append(f"Returned: {show(call.returned[0])}")
+    if isinstance(error, Mismatch) and error.compared:
+        got, expected = error.compared
+        if not (call and call.returned and call.returned[0] is got):
+            lines.append(f"Checked:  {show(got)}")
+        lines.append(f"Expected: {show(expected)}")
+    elif isinstance(error, AnswerError) and error.trace:
+        lines.append(error.trace)
+    elif not isinstance(error, AssertionError | AnswerError):
+        lines.append(f"Reading the result gave {type(error).__name__}: {str(error)[:200]}")
+    if impl.printed.strip():
+        lines.append(f"Printed:  {impl.printed.rstrip()}")
+    return "\n".join(lines)
+
+
+def _show_call(call: Call) -> str:
+    named = (f"{name}={show(value)}" for name, value in call.kwargs.items())
+    return f"{call.name}({', '.join([*map(show, call.args), *named])})"
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxtuple = self.maxdict = 12
+        self.maxlevel, self.maxother, self.maxstring = 4, 80, 80
+
+    def repr_dict(self, value: dict, level: int) -> str:
+        # reprlib sorts keys, and their order matters to a grid.
+        pairs = [
+            f"{self.repr1(key, level - 1)}: {self.repr1(each, level - 1)}"
+            for key, each in list(value.items())[: self.maxdict if level > 0 else 0]
+        ]
+        return "{" + ", ".join(pairs + ["..."] * (len(value) > len(pairs))) + "}"
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        if isinstance(value, np.ndarray):
+            if value.size > 40 or value.size == 0:
+                return f"<array of shape {value.shape}>"
+            return f"array({self.repr1(value.tolist(), self.maxlevel - 1)})"
+        if isinstance(value, np.generic):
+            return self.repr1(value.item(), level)
+        if isinstance(value, float):
+            return repr(float(f"{value:.8g}"))
+        if isinstance(value, np.random.Generator):
+            return "rng"
+        if type(value).__name__.endswith("_frozen"):
+            return f"{value.dist.name}{value.args}"
+        if type(value).__repr__ is object.__repr__ or isinstance(value, type):
+            return getattr(value, "__name__", type(value).__name__.lower())
+        return super().repr_instance(value, level)
+
+    def repr_function(self, value: Any, level: int) -> str:
+        return value.__name__
+
+    repr_method = repr_builtin_function_or_method = repr_function
+
+
+def show(value: Any) -> str:
+    return _Brief().repr(value)[:600]

@@ -1,0 +1,100 @@
+"""Shows a student's progress: as a panel in Jupyter, as plain text elsewhere."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from labcheck.outcomes import Outcome
+    from labcheck.progress import Progress
+
+_GREEN, _RED, _GREY = "#2e8540", "#d1342f", "#8a8a8a"
+_PRE = "white-space:pre-wrap;margin:.3em 0;font-size:90%;background:transparent"
+
+
+def headline(progress: "Progress") -> str:
+    total = len(progress.outcomes)
+    if progress.blank:
+        return f"{progress.exercise}: still blank"
+    if progress.passed:
+        return f"{progress.exercise}: all {total} checks passed"
+    passed = sum(outcome.passed for outcome in progress.outcomes)
+    return f"{progress.exercise}: {passed} of {total} checks passed"
+
+
+def distinct_failures(outcomes: Sequence["Outcome"]) -> list["Outcome"]:
+    """Return the failures, leaving out those that only repeat an earlier error or hint."""
+    firsts: dict[str, Outcome] = {}
+    for outcome in outcomes:
+        if not outcome.passed:
+            firsts.setdefault(outcome.cause or outcome.hint or outcome.title, outcome)
+    return list(firsts.values())
+
+
+def failure_text(outcome: "Outcome") -> str:
+    hint = outcome.hint and f"Hint: {outcome.hint}"
+    body = "\n".join(filter(None, [outcome.cause, outcome.detail, hint]))
+    kind = " (hidden check)" if outcome.hidden else ""
+    return f"Failed{kind}: {outcome.title}\n{textwrap.indent(body, '    ')}".rstrip()
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One exercise with its failures, or a summary of several. Jupyter picks the HTML form."""
+
+    results: Sequence["Progress"]
+    details: bool
+
+    def __repr__(self) -> str:
+        lines = []
+        for progress in self.results:
+            mark = "PASS" if progress.passed else "TODO" if progress.blank else "FAIL"
+            lines.append(f"{mark}  {headline(progress)}")
+            failures = distinct_failures(progress.outcomes) if self.details else []
+            lines += [textwrap.indent(failure_text(each), "      ") for each in failures]
+        return "\n".join([*lines, self._closing()])
+
+    def _repr_html_(self) -> str:
+        boxes = "".join(map(self._box, self.results))
+        closing = f'<div style="margin:.3em 0;opacity:.8">{_inline(self._closing())}</div>'
+        return f'<div class="labcheck tex2jax_ignore">{boxes}{closing}</div>'
+
+    def _closing(self) -> str:
+        if len(self.results) > 1:
+            done = sum(progress.passed for progress in self.results)
+            blank = [progress.exercise for progress in self.results if progress.blank]
+            still = f" Still blank: {', '.join(blank)}." if blank else ""
+            return f"{done} of {len(self.results)} exercises pass their visible checks.{still}"
+        if self.results[0].blank:
+            return "Replace `raise NotImplementedError()` with your code, run it, and check again."
+        if self.results[0].passed:
+            return "Grading adds hidden checks of the same docstring, on other inputs."
+        return "Mend the answer, run it, and check again."
+
+    def _box(self, progress: "Progress") -> str:
+        colour, sign = (
+            (_GREEN, "✓") if progress.passed else (_GREY, "○") if progress.blank else (_RED, "✗")
+        )
+        failures = distinct_failures(progress.outcomes) if self.details else []
+        return (
+            f'<div style="border-left:5px solid {colour};background:{colour}14;'
+            f'padding:.45em .8em;margin:.2em 0"><b style="color:{colour}">{sign}</b> '
+            f"<b>{escape(headline(progress))}</b>{''.join(map(_failure_html, failures))}</div>"
+        )
+
+
+def _failure_html(outcome: "Outcome") -> str:
+    advice = " ".join(filter(None, [outcome.cause, outcome.hint]))
+    return (
+        f'<div style="margin-top:.6em"><b>Failed:</b> {_inline(outcome.title)}'
+        f'<pre style="{_PRE}">{escape(outcome.detail)}</pre>'
+        + (f"<b>Hint:</b> {_inline(advice)}" if advice else "")
+        + "</div>"
+    )
+
+
+def _inline(text: str) -> str:
+    parts = escape(text).split("`")
+    return "".join(f"<code>{part}</code>" if i % 2 else part for i, part in enumerate(parts))

@@ -1,0 +1,54 @@
+"""The pytest plugin behind every check: the marks, and the `impl` fixture."""
+
+import functools
+import importlib
+import re
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from labcheck.outcomes import detail_of
+from labcheck.proxy import Impl, in_process
+
+IMPL = pytest.StashKey[Impl]()
+
+
+def register_marks(config: pytest.Config) -> None:
+    for marker in (
+        "exercise(name, forbid=()): the exercise that is checked, and the shortcuts it forbids",
+        "core: an answer that passes no core check earns nothing",
+    ):
+        config.addinivalue_line("markers", marker)
+
+
+pytest_configure = register_marks
+
+
+@pytest.fixture
+def impl(request: pytest.FixtureRequest) -> Impl:
+    """The answers under test: those that a `Suite` supplies, or else `tuning_lib`'s."""
+    if IMPL not in request.node.stash:
+        request.node.stash[IMPL] = Impl(in_process(from_library))
+    return request.node.stash[IMPL]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, Any]:
+    try:
+        return (yield)
+    except Exception as error:
+        if IMPL in item.stash and item.config.pluginmanager.has_plugin("terminalreporter"):
+            error.add_note(detail_of(error, item.stash[IMPL]))
+        raise
+
+
+@functools.cache
+def from_library(name: str) -> Any:
+    """Find an exercise by its definition, so that a new one needs no export."""
+    (folder,) = importlib.import_module("tuning_lib").__path__
+    for path in Path(folder).glob("*.py"):
+        if re.search(rf"^(def|class) {name}\b", path.read_text("utf-8"), re.MULTILINE):
+            return getattr(importlib.import_module(f"tuning_lib.{path.stem}"), name)
+    raise NameError(f"no module of tuning_lib defines {name}")

@@ -1,0 +1,98 @@
+"""Runs the visible checks on a student's answers, in the student's own process."""
+
+import ast
+import contextlib
+import importlib
+import inspect
+import io
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping, MutableMapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from labcheck.outcomes import Outcome
+from labcheck.proxy import in_process
+from labcheck.stubs import is_stub
+from labcheck.suite import Suite, with_suite
+
+
+@dataclass(frozen=True)
+class Progress:
+    exercise: str
+    blank: bool
+    outcomes: list[Outcome]
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.outcomes) and all(outcome.passed for outcome in self.outcomes)
+
+
+def measure(
+    modules: Mapping[str, str],
+    starter: Path,
+    checks: Path,
+    notebook: MutableMapping[str, Any] | None = None,
+) -> list[Progress]:
+    """Check each exercise in `modules`, which says where in `starter`'s `tuning_lib` it lives.
+
+    The answer in `notebook` counts if it is filled in, otherwise the module's.
+    """
+    scope = {} if notebook is None else notebook
+
+    def find(name: str) -> Any:
+        if not _filled_in_notebook(scope.get(name)):
+            # Placed in the notebook too, so that the cells below use the module's answer.
+            scope[name] = getattr(importlib.import_module(f"tuning_lib.{modules[name]}"), name)
+        return scope[name]
+
+    def is_blank(name: str) -> bool:
+        try:
+            return _is_stub(find(name))
+        except Exception:  # the checks report a module that does not load
+            return False
+
+    def run(suite: Suite) -> list[Progress]:
+        transport = in_process(find)
+        blank = {name: is_blank(name) for name in modules}
+        return [
+            Progress(name, blank[name], [] if blank[name] else suite.run(name, transport, False))
+            for name in modules
+        ]
+
+    with _fresh_library(starter), contextlib.redirect_stderr(io.StringIO()):
+        return with_suite(checks, [checks], run)
+
+
+def _filled_in_notebook(answer: Any) -> bool:
+    from_module = str(getattr(answer, "__module__", "")).startswith("tuning_lib")
+    return answer is not None and not from_module and not _is_stub(answer)
+
+
+def _is_stub(answer: Any) -> bool:
+    try:
+        return is_stub(ast.parse(textwrap.dedent(inspect.getsource(answer))).body[0])
+    except (OSError, TypeError, SyntaxError):  # no source to read, so not a stub of ours
+        return False
+
+
+@contextlib.contextmanager
+def _fresh_library(starter: Path) -> Iterator[None]:
+    """Import `tuning_lib` anew from `starter`, so that edits count without a restart."""
+
+    def unload() -> dict[str, Any]:
+        names = [name for name in sys.modules if name.partition(".")[0] == "tuning_lib"]
+        return {name: sys.modules.pop(name) for name in names}
+
+    earlier, wrote_bytecode = unload(), sys.dont_write_bytecode
+    # Bytecode is matched to its source by the second, which misses a quick edit.
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(starter))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(starter))
+        sys.dont_write_bytecode = wrote_bytecode
+        unload()
+        sys.modules.update(earlier)

@@ -1,0 +1,1 @@
+"""Hyperparameter tuning, written to be read. Scores are maximised."""
