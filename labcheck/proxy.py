@@ -12,7 +12,7 @@ import pickle
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from types import BuiltinMethodType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import BuiltinMethodType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from labcheck import plain
@@ -189,12 +189,12 @@ class _Pickler(pickle.Pickler):
 
 
 def _stays_home(item: Any) -> bool:
-    if isinstance(item, functools.partial | functools._lru_cache_wrapper):
+    if isinstance(item, functools.partial):
         return True
     if isinstance(item, MethodType | BuiltinMethodType):
         owner = item.__self__
         if owner is None or isinstance(owner, ModuleType | type):
             return False
         return type(owner).__module__ == "builtins" or _stays_home(owner)
-    module = item.__module__ if isinstance(item, FunctionType) else type(item).__module__
+    module = getattr(item, "__module__", None) or type(item).__module__
     return module.partition(".")[0] not in _BY_VALUE

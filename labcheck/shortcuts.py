@@ -52,10 +52,7 @@ def _reached_by(function: FunctionType, used: set[str]) -> list[Any]:
         if isinstance(each, ModuleType) and each.__name__.partition(".")[0] not in LIBRARIES
     ]
     reached += [vars(each)[name] for each in own_modules for name in names if name in vars(each)]
-    own_names = {
-        name for each in (scope, *map(vars, own_modules)) for name in names if name in each
-    }
-    used.update(names - own_names)
+    used.update(names.difference(scope, *map(vars, own_modules)))
     reached += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     for cell in function.__closure__ or ():
         try:
