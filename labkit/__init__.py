@@ -1,0 +1,1 @@
+"""The tooling: building labs, grading them and reporting the results."""

@@ -1,0 +1,52 @@
+"""The `tuning-lab` command. Only the chosen command's module is imported, so help is instant."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from labkit.errors import KitError
+
+COMMANDS = {
+    "demo": "Build the labs and grade a sample class, in a scratch course.",
+    "init": "Make a new, editable course folder.",
+    "build": "Generate starter/, source/ and release/.",
+    "check": "Run the visible checks on starter/.",
+    "open": "Start JupyterLab on the course, with the formgrader.",
+    "bundle": "Write the students' zip, and on request a Gradescope autograder.",
+    "import": "Take in a Canvas or Moodle download, or a folder.",
+    "grade": "Grade a lab's submissions into autograded/ and the gradebook.",
+    "feedback": "Write each student's feedback page.",
+    "report": "Write the class report.",
+    "export": "Write the grades as CSV, or into a Canvas or Moodle sheet.",
+    "doctor": "Check the pins, the kernel, the sandbox and the course files.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="tuning-lab",
+        description="An autograded course on hyperparameter tuning.",
+        epilog="The course is the current folder. Start with `tuning-lab demo`.",
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in argv[:1]:
+            module = importlib.import_module(f"labkit.commands.{name}_command")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        return int(arguments.run(arguments))
+    except (KitError, OSError) as problem:
+        print(f"tuning-lab: {problem}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\ntuning-lab: stopped. Run the command again to go on.", file=sys.stderr)
+        return 130
+    except Exception:
+        # Python's own status for a crash is 1, which here means that some work is held.
+        sys.excepthook(*sys.exc_info())
+        return 2

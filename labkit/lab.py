@@ -1,0 +1,123 @@
+"""A built lab as plain data: all that grading needs, on this machine or another."""
+
+import functools
+import hashlib
+import json
+from dataclasses import dataclass, fields
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from labkit.building import manifest
+from labkit.building.library import Library
+from labkit.building.shipping import suite_files
+from labkit.course import Course
+from labkit.errors import KitError
+from labkit.files import read_sources
+
+Cell = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one exercise may use, over all its checks."""
+
+    seconds: float = 10
+    memory_mb: float = 1024
+    output_mb: float = 256
+
+    @classmethod
+    def of(cls, course: Course) -> "Limits":
+        given = course.settings.get("limits", {})
+        known = [each.name for each in fields(cls)]
+        for name, value in given.items():
+            if name not in known:
+                raise KitError(f"course.toml: [limits] has no {name!r}. It has {', '.join(known)}.")
+            if type(value) not in (int, float) or not 0 < value < 1e9:
+                raise KitError(f"course.toml: limits.{name} must be a positive number.")
+        return cls(**given)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    module: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    prompt: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    title: str
+    exercises: list[Exercise]
+    questions: list[Question]
+    release: dict[str, Any]
+    """The released notebook."""
+    reference: str
+    """The source notebook, which the grader tries first."""
+    starter: dict[str, str]
+    """The starter modules that the release carries, by path under `tuning_lib/`."""
+    suite: dict[str, str]
+    """The lab's visible and hidden checks and their helpers, by path under `tests/exercises/`."""
+    limits: Limits
+
+    @property
+    def max_score(self) -> float:
+        return sum(each.points for each in (*self.exercises, *self.questions))
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything but the submission that could change a verdict."""
+        kit = Path(__file__).parent
+        engine = [kit / "grading", kit / "submissions", kit / "sandbox", kit.parent / "labcheck"]
+        parts = [
+            [self.release, self.starter, self.suite, vars(self.limits)],
+            [read_sources(folder) for folder in engine],
+            [version(name) for name in ("numpy", "scipy", "scikit-learn")],
+        ]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def role_of(cell: Cell) -> dict[str, Any]:
+    """Return what the build noted of a released cell, such as {"answer": name, "module": ...}."""
+    return dict(cell["metadata"].get("tuning_lab", {}))
+
+
+def load_lab(course: Course, name: str) -> Lab:
+    """Read the lab that `name` means. Refuse if its lesson or library has changed since the build."""
+    name = course.find_lab(name)
+    library = Library.of(course)
+    notebooks = [course.notebook(stage, name) for stage in ("release", "source")]
+    if problem := manifest.why_stale(course, name, library):
+        raise KitError(f"{problem} Run `tuning-lab build` first.")
+    release, reference = (path.read_text("utf-8") for path in notebooks)
+    notebook = json.loads(release)
+    cells = notebook["cells"]
+    for cell in cells:
+        cell["source"] = "".join(cell["source"])
+    exercises, questions = [], []
+    for before, cell in zip(cells, cells[1:], strict=False):
+        role, points = role_of(cell), cell["metadata"].get("nbgrader", {}).get("points")
+        if "check" in role:
+            exercises.append(Exercise(role["check"], role_of(before)["module"], float(points)))
+        elif "written" in role:
+            questions.append(Question(role["written"], before["source"], float(points)))
+    code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    return Lab(
+        name=name,
+        title=notebook["metadata"]["title"],
+        exercises=exercises,
+        questions=questions,
+        release=notebook,
+        reference=reference,
+        starter=library.starter_for(code, [each.module for each in exercises]),
+        suite=suite_files(course, [each.name for each in exercises]),
+        limits=Limits.of(course),
+    )

@@ -1,0 +1,1 @@
+"""Where student code runs. Nothing here may import the reference or the checks."""
