@@ -1,0 +1,170 @@
+"""Genetic search: a population improves by selection, crossover and mutation."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tuning_lib.arguments import require
+
+
+def tournament_select(scores: ArrayLike, rng: np.random.Generator, size: int = 3) -> int:
+    """Hold a tournament and return the winner's index into `scores`.
+
+    `scores` is a list or array with one score for each member. Draw `size` indices from `rng`,
+    uniformly and with replacement, so `size` may exceed the number of members. The entrant with
+    the highest score wins; among equals, the one that was drawn first.
+    """
+    ### BEGIN SOLUTION
+    scores = np.asarray(scores, dtype=float)
+    require(len(scores) >= 1, "scores must not be empty")
+    require(size >= 1, "size must be at least 1")
+    entrants = rng.integers(len(scores), size=size)
+    return int(entrants[np.argmax(scores[entrants])])
+    ### END SOLUTION
+
+
+def blend_crossover(a: np.ndarray, b: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return the child alpha * a + (1 - alpha) * b as a new array.
+
+    The parents are 1-D arrays of one length, and are left unchanged. Draw one alpha from `rng`,
+    uniform between 0 and 1, and use it for every coordinate.
+    """
+    ### BEGIN SOLUTION
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    require(a.shape == b.shape, "a and b must have the same shape")
+    alpha = rng.random()
+    return alpha * a + (1 - alpha) * b
+    ### END SOLUTION
+
+
+def mixed_crossover(
+    a: dict[str, Any], b: dict[str, Any], kinds: dict[str, str], rng: np.random.Generator
+) -> dict[str, Any]:
+    """Return a new dict: the child of two settings whose axes are of different kinds.
+
+    `a`, `b` and `kinds` have the same keys, in any order, and are left unchanged. Draw one alpha
+    from `rng`, uniform between 0 and 1, for the whole child. Then, by `kinds[name]`:
+
+    - "real": the value is alpha * a[name] + (1 - alpha) * b[name];
+    - "integer": the same blend, rounded to the nearest whole number, as an int;
+    - "category": the value of `a` or of `b`, as it stands. Each such axis tosses its own fair coin
+      with `rng`, independently of alpha. A category may be any value, even a number or None.
+    """
+    ### BEGIN SOLUTION
+    require(a.keys() == b.keys() == kinds.keys(), "a, b and kinds must have the same keys")
+    alpha = rng.random()
+    child = {}
+    for name, kind in kinds.items():
+        require(kind in ("real", "integer", "category"), "kinds must be real, integer or category")
+        if kind == "category":
+            child[name] = (a, b)[rng.integers(2)][name]
+        else:
+            blend = alpha * a[name] + (1 - alpha) * b[name]
+            child[name] = round(blend) if kind == "integer" else blend
+    return child
+    ### END SOLUTION
+
+
+def decaying_mutation(
+    x: np.ndarray, progress: float, rng: np.random.Generator, sigma: float = 0.1
+) -> np.ndarray:
+    """Return a new array: the point `x` plus noise that fades as the search goes on.
+
+    `x` is a 1-D array in the unit cube, and is left unchanged. `progress` runs from 0 at the start
+    to 1 at the end. Each coordinate gets its own normal draw from `rng`, with mean 0 and standard
+    deviation sigma * (1 - progress). The result is clipped to [0, 1].
+    """
+    ### BEGIN SOLUTION
+    require(0 <= progress <= 1, "progress must be between 0 and 1")
+    require(sigma >= 0, "sigma must not be negative or NaN")
+    z = rng.standard_normal(len(x))
+    return np.clip(x + sigma * (1 - progress) * z, 0, 1)
+    ### END SOLUTION
+
+
+def genetic_search(
+    objective: Callable[[Any], float],
+    population: Sequence | np.ndarray,
+    budget: int,
+    select: Callable[..., int],
+    crossover: Callable[..., Any],
+    mutate: Callable[..., Any],
+    rng: np.random.Generator,
+) -> tuple[list, list[float]]:
+    """Evolve `population` to maximise `objective`, and return `(points, scores)`.
+
+    The two lists hold every member that was evaluated, and its score, in order. `objective(member)`
+    is called exactly `budget` times. `population` holds n >= 2 members, with budget >= n, as a list
+    or as the rows of an array; leave it unchanged.
+
+    First evaluate the n members in order. Then breed G = ceil((budget - n) / (n - 1)) generations,
+    g = 0, ..., G - 1. A new generation starts with the old one's best member (the first of
+    equals), which keeps its score and is not evaluated again. Then come n - 1 children, in the
+    order that they are made. For each child:
+
+    1. call `select(fitness, rng)` twice. `fitness` holds the n scores of the old generation, and
+       each call returns the index of a parent in the old generation;
+    2. `crossover(parent_a, parent_b, rng)` returns a child;
+    3. `mutate(child, g / G, rng)` returns the member that is evaluated and joins the generation.
+
+    Stop as soon as the budget is spent, even in the middle of a generation.
+    """
+    ### BEGIN SOLUTION
+    n = len(population)
+    require(n >= 2, "population must have at least two members")
+    require(budget >= n, "budget must be at least the size of the population")
+    members = list(population)
+    fitness = [objective(member) for member in members]
+    points, scores = members.copy(), fitness.copy()
+    G = math.ceil((budget - n) / (n - 1))
+    for g in range(G):
+        elite = int(np.argmax(fitness))
+        children = []
+        for _ in range(min(n - 1, budget - len(points))):
+            a, b = members[select(fitness, rng)], members[select(fitness, rng)]
+            children.append(mutate(crossover(a, b, rng), g / G, rng))
+        child_scores = [objective(child) for child in children]
+        members, fitness = [members[elite], *children], [fitness[elite], *child_scores]
+        points += children
+        scores += child_scores
+    return points, scores
+    ### END SOLUTION
+
+
+def population_diversity(population: ArrayLike) -> float:
+    """Return, as a float, the mean Euclidean distance of the rows from their centroid.
+
+    `population` is a 2-D array or a list of lists, with one row for each member and at least one
+    row. The centroid is the mean of the rows.
+    """
+    ### BEGIN SOLUTION
+    rows = np.asarray(population, dtype=float)
+    require(rows.ndim == 2 and rows.size, "population must be a 2-D array with at least one row")
+    require(np.isfinite(rows).all(), "population must hold finite numbers")
+    return float(np.linalg.norm(rows - rows.mean(axis=0), axis=1).mean())
+    ### END SOLUTION
+
+
+def evolve(
+    objective: Callable[[np.ndarray], float],
+    dimensions: int,
+    budget: int,
+    rng: np.random.Generator,
+    size: int = 15,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Search the unit cube with the standard operators, from `size` uniform points.
+
+    Returns the `budget` points that were evaluated, and their scores.
+    """
+    require(dimensions >= 1, "dimensions must be at least 1")
+    require(budget >= 1, "budget must be at least 1")
+    require(size >= 2, "size must be at least 2")
+    start = rng.random((min(size, budget), dimensions))
+    if budget == 1:
+        return start, np.array([objective(start[0])])
+    operators = tournament_select, blend_crossover, decaying_mutation
+    points, scores = genetic_search(objective, start, budget, *operators, rng)
+    return np.array(points), np.array(scores)

@@ -1,0 +1,48 @@
+"""Scores a classifier's settings, so that a search need only choose them."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import FitFailedWarning
+from sklearn.model_selection import StratifiedKFold
+from sklearn.utils import _safe_indexing, column_or_1d, indexable
+
+Params = dict[str, Any]
+SEED = 42
+
+
+def cv_scorer(
+    estimator_cls: Callable[..., Any], X: ArrayLike, y: ArrayLike, cv: int = 3
+) -> Callable[[Params], float]:
+    """Return `score(params)`: the mean accuracy of `estimator_cls(**params)` over `cv` folds.
+
+    The folds are those of `StratifiedKFold(cv, shuffle=True, random_state=42)`, made once. The
+    score equals `cross_val_score(...).mean()`, and comes sooner. A classifier that takes a
+    `random_state` and is given none gets 42, so that scores repeat. Settings that the classifier
+    refuses score minus infinity, with a warning.
+    """
+    table, labels = indexable(X, column_or_1d(y))
+    folds = list(StratifiedKFold(cv, shuffle=True, random_state=SEED).split(table, labels))
+    seed = inspect.signature(estimator_cls).parameters.get("random_state")
+    defaults = {"random_state": SEED} if seed and seed.default is None else {}
+
+    def rows(which: np.ndarray) -> Any:
+        return table[which] if isinstance(table, np.ndarray) else _safe_indexing(table, which)
+
+    def accuracy(params: Params, train: np.ndarray, test: np.ndarray) -> float:
+        model = estimator_cls(**defaults | params)
+        model.fit(rows(train), labels[train])
+        return np.mean(np.ravel(model.predict(rows(test))) == labels[test])
+
+    def score(params: Params) -> float:
+        try:
+            return float(np.mean([accuracy(params, *fold) for fold in folds]))
+        except ValueError as error:
+            warnings.warn(f"{params} could not be scored: {error}", FitFailedWarning, stacklevel=2)
+            return -np.inf
+
+    return score
