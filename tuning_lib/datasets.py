@@ -40,7 +40,7 @@ def build_jobs(n_rows: int = 300, seed: int = 0) -> Table:
 
 
 def customer_churn(n_rows: int = 600, seed: int = 0) -> Table:
-    """Return synthetic subscribers, labelled 1 if they left. About one in five does.
+    """Return synthetic subscribers, labelled 1 if they left. About one in six does.
 
     The log-odds of leaving are linear in the features, so logistic regression is the true model.
     """

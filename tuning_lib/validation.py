@@ -1,0 +1,50 @@
+"""Cross-validation in which nothing, not even the scaler, sees the held-out rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+
+from tuning_lib.arguments import require
+
+
+def cross_validate_scaled(
+    fit_predict: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray],
+    X: ArrayLike,
+    y: ArrayLike,
+    folds: ArrayLike,
+) -> np.ndarray:
+    """Return an array with the accuracy on each fold, fold 0 first.
+
+    `X` has shape (n, d) and `y` holds n labels. `folds` gives each row's fold, numbered from 0
+    without gaps. For each fold:
+
+    1. Hold out its rows, and train on all the others. Keep the rows in their order.
+    2. Standardise both parts with the mean and standard deviation (divisor n, as in `np.std`)
+       of each column of the training part. If a column is constant there, divide it by 1.
+    3. Call `fit_predict(X_train, y_train, X_held_out)` once, with arrays. It returns an array
+       of labels for the held-out rows. The accuracy is the share that are right.
+
+    Leave `X` unchanged. You may use `StandardScaler`, but not scikit-learn's cross-validation.
+    """
+    ### BEGIN SOLUTION
+    X, y, folds = np.asarray(X, dtype=float), np.asarray(y), np.asarray(folds)
+    require(X.ndim == 2 and y.shape == (len(X),), "X must be a table with a label in y per row")
+    require(folds.shape == y.shape, "folds must give a fold for each row")
+    require(len(np.unique(folds)) >= 2, "folds must hold at least two different folds")
+    accuracies = []
+    for fold in np.unique(folds):
+        held_out = folds == fold
+        train = X[~held_out]
+        is_constant = np.ptp(train, axis=0) == 0
+        Z = (X - train.mean(axis=0)) / np.where(is_constant, 1.0, train.std(axis=0))
+        predicted = fit_predict(Z[~held_out], y[~held_out], Z[held_out])
+        accuracies.append(np.mean(predicted == y[held_out]))
+    return np.array(accuracies)
+    ### END SOLUTION
+
+
+def as_fit_predict(model: BaseEstimator) -> Callable[..., np.ndarray]:
+    """Return a `fit_predict` function that trains a fresh copy of `model` at every call."""
+    return lambda X_train, y_train, X_new: clone(model).fit(X_train, y_train).predict(X_new)
