@@ -1,0 +1,1 @@
+"""Work coming in from, and grades going out to, Canvas, Moodle, Gradescope and nbgrader."""

@@ -1,0 +1,41 @@
+"""What a course platform said of a submission.
+
+A receipt lies beside the submission's folder, never in it: whatever is inside came from the student.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from labkit.course import Course
+from labkit.errors import KitError
+from labkit.files import write_atomically
+
+
+@dataclass(frozen=True)
+class Receipt:
+    platform: str = ""
+    """ "canvas", "moodle" or "folder"; empty for work that was not imported."""
+    platform_id: str = ""
+    """Canvas's user id, or Moodle's participant id in this assignment."""
+    late: bool = False
+    local_time: str = ""
+    """The submission time by the course's wall clock, in ISO form, if the platform gave one."""
+    digest: str = ""
+    """Of the files as they were imported."""
+
+
+def read_receipt(course: Course, student: str, lab: str) -> Receipt:
+    path = receipt_path(course, student, lab)
+    try:
+        return Receipt(**json.loads(path.read_bytes())) if path.exists() else Receipt()
+    except (ValueError, TypeError):
+        raise KitError(f"{path} is damaged. Delete it and import the download again.") from None
+
+
+def write_receipt(course: Course, student: str, lab: str, receipt: Receipt) -> None:
+    write_atomically(receipt_path(course, student, lab), json.dumps(vars(receipt)))
+
+
+def receipt_path(course: Course, student: str, lab: str) -> Path:
+    return course.submission(student, lab).with_name(f".{lab}.receipt.json")
