@@ -24,6 +24,7 @@ def halving_schedule(
 
     The arguments are positive integers, with min_resource <= max_resource and factor >= 2.
     Count the rounds exactly: a logarithm can fall just short of a whole number.
+    Do not use scikit-learn's halving searches.
     """
     ### BEGIN SOLUTION
     require(n_candidates >= 1, "n_candidates must be at least 1")
@@ -50,6 +51,7 @@ def successive_halving(
     highest in the round just before it. Evaluate each of them once, in any order, with the round's
     resource. Of equal scores, the one that is earlier in `candidates` ranks higher, in every round.
     The last round may hold several candidates. Leave the arguments unchanged.
+    Do not use scikit-learn's halving searches.
     """
     ### BEGIN SOLUTION
     require(len(schedule) >= 1, "schedule must hold at least one round")

@@ -50,6 +50,22 @@ def parzen_density(x: np.ndarray, centres: np.ndarray, bandwidths: np.ndarray) -
     ### END SOLUTION
 
 
+def jitter(points: np.ndarray, bandwidths: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Add normal noise to each point, and reflect whatever leaves the unit cube back into it."""
+    return np.abs((rng.normal(points, bandwidths) + 1) % 2 - 1)
+
+
+def sample_parzen(
+    centres: np.ndarray, n: int, rng: np.random.Generator, bandwidths: np.ndarray
+) -> np.ndarray:
+    """Draw `n` points, each from a random centre's bump or, as one more option, the whole cube."""
+    points = rng.random((n, len(bandwidths)))
+    source = rng.integers(len(centres) + 1, size=n)
+    from_bump = source < len(centres)
+    points[from_bump] = jitter(centres[source[from_bump]], bandwidths, rng)
+    return points
+
+
 def categorical_density(observed: np.ndarray, n_choices: int, prior: float = 1.0) -> np.ndarray:
     """Return the smoothed probability of each choice, as an array of shape (n_choices,).
 
@@ -60,7 +76,7 @@ def categorical_density(observed: np.ndarray, n_choices: int, prior: float = 1.0
     """
     ### BEGIN SOLUTION
     require(prior > 0, "prior must be positive")
-    require(np.isin(observed, range(n_choices)).all(), "observed must be in 0 ... n_choices - 1")
+    require(np.all((observed >= 0) & (observed < n_choices)), "observed must hold valid choices")
     counts = np.bincount(observed, minlength=n_choices) + prior
     return counts / counts.sum()
     ### END SOLUTION
