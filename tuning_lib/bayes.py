@@ -40,6 +40,7 @@ def bayesian_search(
     `budget` times, the starting points included; `budget` is at least len(X_start).
     `propose(X, y)` takes arrays of all the points and scores so far, in order, and returns the
     next point. Call it once for each new point, and evaluate that point even if it is a repeat.
+    Pass arguments by position.
 
     Return (X, y), of shapes (budget, dims) and (budget,), in the order of evaluation.
     """
@@ -63,6 +64,7 @@ def constant_liar_batch(
     The scores `y` were observed at the rows of `X`. `propose(X, y)` takes arrays of points and
     scores, and returns the next point. Call it once for each point of the batch: with the real
     observations, followed by the batch so far, in order, each with the pretended score `lie`.
+    Pass its arguments by position.
 
     Return only the new points, in order. `size` is at least 1. Do not change `X` or `y`.
     """

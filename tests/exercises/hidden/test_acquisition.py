@@ -1,7 +1,69 @@
+import functools
+
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from labcheck import expect_close
+
+MU, SIGMA = np.array([-2.0, 0.3, 1.1, 1.6, 4.0]), np.array([2.5, 0.6, 0.2, 1.3, 1.8])
+# Each point's mean excess over a threshold, from numerical integration.
+MEAN_EXCESS = {
+    1.2: [0.118746358, 0.0175840763, 0.0395593115, 0.742983386, 2.8464214],
+    0.2: [0.260414689, 0.292682213, 0.900000139, 1.49335139, 3.81129052],
+}
+
+
+@functools.cache
+def chance_above(threshold):
+    return norm.sf(threshold, MU, SIGMA)
+
+
+@pytest.mark.exercise("probability_of_improvement")
+class TestProbabilityOfImprovement:
+    @pytest.mark.core
+    def test_other_inputs(self, impl):
+        """Gives Phi(g / sigma) for means above and below the best score."""
+        expect_close(impl.probability_of_improvement(MU, SIGMA, 1.2, xi=0.0), chance_above(1.2))
+
+    @pytest.mark.core
+    def test_margin(self, impl):
+        """Applies the margin xi, also to a negative best score."""
+        expect_close(impl.probability_of_improvement(MU, SIGMA, -0.5, xi=0.7), chance_above(0.2))
+
+    def test_default_margin(self, impl):
+        """Uses a margin of 0.01 when xi is not given."""
+        expect_close(impl.probability_of_improvement(MU, SIGMA, 1.19), chance_above(1.2))
+
+    def test_certain_points(self, impl):
+        """Where sigma is 0, gives 1 only if mu is above best_y + xi."""
+        mu = np.array([-0.25, -0.5, -0.75, -3.0])
+        expect_close(impl.probability_of_improvement(mu, np.zeros(4), -1.0, xi=0.5), [1, 0, 0, 0])
+
+
+@pytest.mark.exercise("compute_expected_improvement")
+class TestExpectedImprovement:
+    @pytest.mark.core
+    def test_other_inputs(self, impl):
+        """Follows the formula for means above and below the best score."""
+        got = impl.compute_expected_improvement(MU, SIGMA, 1.2, xi=0.0)
+        expect_close(got, MEAN_EXCESS[1.2])
+
+    @pytest.mark.core
+    def test_margin(self, impl):
+        """Applies the margin xi, also to a negative best score."""
+        got = impl.compute_expected_improvement(MU, SIGMA, -0.5, xi=0.7)
+        expect_close(got, MEAN_EXCESS[0.2])
+
+    def test_default_margin(self, impl):
+        """Uses a margin of 0.01 when xi is not given."""
+        expect_close(impl.compute_expected_improvement(MU, SIGMA, 1.19), MEAN_EXCESS[1.2])
+
+    def test_certain_points(self, impl):
+        """Gives max(g, 0) where sigma is 0, beside points where it is not."""
+        mu, sigma = np.array([-0.25, -0.5, -0.75, -0.5, -3.0]), np.array([0, 0, 0, 0.001, 0])
+        got = impl.compute_expected_improvement(mu, sigma, -1.0, xi=0.5)
+        expect_close(got, [0.25, 0, 0, 0.00039894228, 0], atol=1e-6)
 
 
 @pytest.mark.exercise("upper_confidence_bound")
@@ -9,5 +71,13 @@ class TestUpperConfidenceBound:
     @pytest.mark.core
     def test_other_inputs(self, impl):
         """Gives mu + kappa * sigma on other inputs."""
-        mu, sigma = np.random.default_rng(11).uniform(0.1, 3, size=(2, 9))
-        expect_close(impl.upper_confidence_bound(mu, sigma, kappa=1.3), mu + 1.3 * sigma)
+        expect_close(impl.upper_confidence_bound(MU, SIGMA, kappa=1.3), MU + 1.3 * SIGMA)
+
+    def test_no_optimism(self, impl):
+        """Gives the mean when kappa is 0."""
+        expect_close(impl.upper_confidence_bound(MU, SIGMA, kappa=0.0), MU)
+
+    def test_certain_points(self, impl):
+        """Gives the mean where sigma is 0, beside points where it is not."""
+        got = impl.upper_confidence_bound(np.array([-4.0, -4.0]), np.array([0.0, 1.5]))
+        expect_close(got, [-4.0, -1.0])
