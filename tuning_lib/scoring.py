@@ -1,5 +1,6 @@
 """Scores a classifier's settings, so that a search need only choose them."""
 
+import functools
 import inspect
 import warnings
 from collections.abc import Callable
@@ -7,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.exceptions import FitFailedWarning
 from sklearn.model_selection import StratifiedKFold
-from sklearn.utils import _safe_indexing, column_or_1d, indexable
+from sklearn.utils import _safe_indexing, indexable
 
 Params = dict[str, Any]
 SEED = 42
@@ -25,8 +27,8 @@ def cv_scorer(
     `random_state` and is given none gets 42, so that scores repeat. Settings that the classifier
     refuses score minus infinity, with a warning.
     """
-    table, labels = indexable(X, column_or_1d(y))
-    folds = list(StratifiedKFold(cv, shuffle=True, random_state=SEED).split(table, labels))
+    table, labels = indexable(X, np.ravel(y))
+    folds = _folds(tuple(labels.tolist()), cv)
     seed = inspect.signature(estimator_cls).parameters.get("random_state")
     defaults = {"random_state": SEED} if seed and seed.default is None else {}
 
@@ -40,9 +42,18 @@ def cv_scorer(
 
     def score(params: Params) -> float:
         try:
-            return float(np.mean([accuracy(params, *fold) for fold in folds]))
+            first = accuracy(params, *folds[0])
+            with config_context(skip_parameter_validation=True):  # the first fit has checked them
+                rest = [accuracy(params, *fold) for fold in folds[1:]]
         except ValueError as error:
             warnings.warn(f"{params} could not be scored: {error}", FitFailedWarning, stacklevel=2)
             return -np.inf
+        return float(np.mean([first, *rest]))
 
     return score
+
+
+@functools.lru_cache(maxsize=4)
+def _folds(labels: tuple, cv: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    y = np.array(labels)
+    return list(StratifiedKFold(cv, shuffle=True, random_state=SEED).split(y, y))
