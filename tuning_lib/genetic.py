@@ -168,3 +168,11 @@ def evolve(
     operators = tournament_select, blend_crossover, decaying_mutation
     points, scores = genetic_search(objective, start, budget, *operators, rng)
     return np.array(points), np.array(scores)
+
+
+def split_generations(points: ArrayLike, scores: ArrayLike, n: int) -> list[np.ndarray]:
+    """Return each generation of a finished genetic search with `n` members, as rows."""
+    points, scores = np.asarray(points), np.asarray(scores)
+    starts = range(n, len(points), n - 1)
+    later = [np.vstack([points[scores[:i].argmax()], points[i : i + n - 1]]) for i in starts]
+    return [points[:n], *later]

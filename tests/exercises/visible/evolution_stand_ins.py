@@ -95,7 +95,8 @@ class Breeder(Script):
                 for child, members in enumerate(old)
             ],
             "These are the parents that `crossover` was given. Look up both of `select`'s indices "
-            "in the old generation, and replace it only when the new one is complete.",
+            "in the old generation, and replace it only when the new one is complete. The member "
+            "that survives is the best, the first of equals.",
         )
 
     def expect_progress(self, progress):

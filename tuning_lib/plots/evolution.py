@@ -1,0 +1,85 @@
+"""Pictures of genetic and swarm searches, and of their parts."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from tuning_lib.plots.panels import COLOURS, LINES, MARKERS, panels
+
+Landscape = Callable[[np.ndarray], float]
+
+
+def plot_lines(lines: Mapping[str, ArrayLike], xlabel: str, ylabel: str, start: int = 0) -> None:
+    """Draw each named series against its position, counted from `start`."""
+    (ax,) = panels(1, width=8)
+    for i, (name, series) in enumerate(lines.items()):
+        values = np.asarray(series)
+        style = {"color": COLOURS[i], "marker": MARKERS[i], "linestyle": LINES[i]}
+        ax.plot(start + np.arange(len(values)), values, markersize=4, label=name, **style)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    plt.show()
+
+
+def plot_offspring(parents: ArrayLike, broods: Mapping[str, ArrayLike]) -> None:
+    """Draw each named set of children in the unit square, with their parents."""
+    row = panels(len(broods), width=3.6)
+    for ax, (title, children) in zip(row, broods.items(), strict=True):
+        ax.scatter(*np.transpose(children), s=9, color=COLOURS[0], alpha=0.5, label="Child")
+        ax.scatter(*np.transpose(parents), color=COLOURS[1], edgecolor="black", label="Parent")
+        _unit_square(ax, title)
+    row[0].legend(loc="upper left")
+    plt.show()
+
+
+def plot_mixed_children(children: Sequence[dict], across: str, up: str, category: str) -> None:
+    """Draw children on two numeric axes, with one marker for each value of a third."""
+    (ax,) = panels(1, width=6.5)
+    for i, value in enumerate(sorted({child[category] for child in children})):
+        x, y = ([c[name] for c in children if c[category] == value] for name in (across, up))
+        ax.scatter(x, y, marker=MARKERS[i], facecolor="none", edgecolor=COLOURS[i], label=value)
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlabel=across, ylabel=up)
+    ax.legend(title=category)
+    plt.show()
+
+
+def plot_populations(landscape: Landscape, populations: Mapping[str, ArrayLike]) -> None:
+    """Draw each named population on the landscape."""
+    row = _landscapes(landscape, list(populations))
+    for ax, members in zip(row, populations.values(), strict=True):
+        ax.scatter(*np.transpose(members), color="white", edgecolor="black", s=25, clip_on=False)
+    plt.show()
+
+
+def plot_paths(landscape: Landscape, swarms: Mapping[str, ArrayLike]) -> None:
+    """Draw each named swarm's paths, given as an array of shape (steps, particles, 2)."""
+    row = _landscapes(landscape, list(swarms), width=4.2)
+    for ax, swarm in zip(row, swarms.values(), strict=True):
+        steps = np.asarray(swarm)
+        ax.plot(steps[..., 0], steps[..., 1], color="white", linewidth=0.8, alpha=0.7)
+        dots = {"edgecolor": "black", "zorder": 3, "clip_on": False}
+        ax.scatter(*steps[0].T, color="white", label="From", **dots)
+        ax.scatter(*steps[-1].T, color=COLOURS[4], marker="^", label="To", **dots)
+    row[0].legend(loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=2)
+    plt.show()
+
+
+def _landscapes(landscape: Landscape, titles: Sequence[str], width: float = 3.0) -> list[Axes]:
+    ticks = np.linspace(0, 1, 50)
+    heights = [[landscape(np.array([x1, x2])) for x1 in ticks] for x2 in ticks]
+    row = panels(len(titles), width=width + 0.9 / len(titles), height=width + 0.2)
+    for ax, title in zip(row, titles, strict=True):
+        contours = ax.contourf(ticks, ticks, heights, levels=10, cmap="viridis")
+        _unit_square(ax, title)
+    plt.colorbar(contours, ax=row, label="Score", shrink=0.8)
+    return row
+
+
+def _unit_square(ax: Axes, title: str) -> None:
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="$x_1$", ylabel="$x_2$", title=title, aspect="equal")
