@@ -1,7 +1,7 @@
 """Each student's grade in a lab after any late penalty, and whether it is final."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -26,7 +26,7 @@ class Standing:
     submitted_at: datetime | None
     """In the course's time zone, if the lab has a deadline."""
     days_late: int | None
-    """None if the lab has a deadline and nothing tells whether, or by how much, it was missed."""
+    """None if nothing tells whether, or by how much, a deadline was missed."""
     penalty: float
     """In points. It may exceed the score; the total then stops at 0."""
     total: float | None
@@ -119,18 +119,18 @@ def _timing(course: Course, lab: Lab, deadline: Deadline | None, student: str) -
     flagged = f"{platform} marks it as late" if receipt.late else ""
     if deadline is None:
         note = flagged and f"{flagged}; course.toml sets no deadline, so there is no penalty."
-        return _Timing(read_timestamp(folder), note=note)
+        return _Timing(read_timestamp(folder), None if flagged else 0, note=note)
 
     when = deadline.handed_in.get(student) or read_timestamp(folder)
     if when is None and receipt.local_time:
         when = datetime.fromisoformat(receipt.local_time).replace(tzinfo=deadline.zone)
     if when is not None:
         days = deadline.days_late(student, when)
-        timing = _Timing(
-            when.astimezone(deadline.zone), days, deadline.penalty(days, lab.max_score)
-        )
-        late = f"{days} day{'s' * (days > 1)} late: the penalty is {timing.penalty:g}."
-        return replace(timing, note=late) if days else timing
+        penalty = deadline.penalty(days, lab.max_score)
+        note = flagged and f"{flagged}, but by course.toml it is on time."
+        if days:
+            note = f"{days} day{'s' * (days > 1)} late: the penalty is {penalty:g}."
+        return _Timing(when.astimezone(deadline.zone), days, penalty, note)
 
     mend = f"Give its time under [deadlines.{lab.name}.handed_in] in course.toml."
     if flagged and deadline.percent_per_day:

@@ -1,10 +1,10 @@
 """What a course platform said of a submission.
 
-A receipt lies beside the submission's folder, never in it: whatever is inside came from the student.
+A receipt lies beside the submission's folder, as whatever is inside came from the student.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from labkit.course import Course
@@ -15,7 +15,7 @@ from labkit.files import write_atomically
 @dataclass(frozen=True)
 class Receipt:
     platform: str = ""
-    """ "canvas", "moodle" or "folder"; empty for work that was not imported."""
+    """One of `canvas`, `moodle` and `folder`; empty for work that was not imported."""
     platform_id: str = ""
     """Canvas's user id, or Moodle's participant id in this assignment."""
     late: bool = False
@@ -23,6 +23,8 @@ class Receipt:
     """The submission time by the course's wall clock, in ISO form, if the platform gave one."""
     digest: str = ""
     """Of the files as they were imported."""
+    earlier: list[str] = field(default_factory=list)
+    """The digests of the submissions that this one replaced."""
 
 
 def read_receipt(course: Course, student: str, lab: str) -> Receipt:

@@ -1,0 +1,107 @@
+"""Canvas's "Download Submissions" zip and its gradebook export."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from labkit.errors import KitError
+from labkit.lab import Lab
+from labkit.platforms.class_list import ClassList, Entry, GradeColumn, columns_of, person_in
+from labkit.platforms.people import Person
+from labkit.platforms.sheets import Row, Sheet, cell, number_in, read_sheet, squash
+from labkit.platforms.upload import Upload
+
+FILE_NAME = re.compile(
+    r"(?:(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})|(?P<name>[^/]*?)_(?P<late>LATE_)?(?P<id>\d+))"
+    r"_(?:\d+_(?P<file>[^/]+)|(?P<page>(?:text|link)\.html))"
+)
+ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\(\d+\)", re.DOTALL)
+POINTS_POSSIBLE = "pointspossible"
+
+
+def uploads(paths: Iterable[str], lab: str) -> list[Upload]:
+    found: dict[str, Upload] = {}
+    for path in paths:
+        if not (parts := FILE_NAME.fullmatch(path)):
+            continue
+        if user := parts["anonymous"]:
+            person, late = (
+                Person({f"canvas {lab}": user}, fallback_id=user),
+                path.startswith("LATE_"),
+            )
+        else:
+            user, name, late = parts["id"], parts["name"], bool(parts["late"])
+            person = Person({"canvas": user}, "", name, f"{name or 'canvas'}-{user}")
+        upload = found.setdefault(user, Upload(person, user))
+        upload.late |= late
+        # Canvas renames a file that is uploaded again, and `search-1.py` cannot be imported.
+        upload.files[path] = re.sub(r"(-\d+)+\.py$", ".py", parts["file"] or parts["page"])
+    return list(found.values())
+
+
+def read_gradebook(path: Path) -> ClassList | None:
+    sheet = read_sheet(path, _find_header)
+    if sheet is None:
+        return None
+    columns = columns_of(sheet) | {"id": None, "name": sheet.column("Student")}
+    user_column, entries = sheet.column("ID"), []
+    for line, row in sheet.rows.items():
+        user = cell(row, user_column)
+        if user and not user.isdecimal():
+            raise sheet.error(line, f"{user!r} is not a Canvas id. Export the gradebook again.")
+        person = person_in(row, columns, {"canvas": user})
+        if user and person.name not in ("Student, Test", "Test Student"):
+            person.fallback_id = f"{squash(person.last_name + person.first_name)}-{user}"
+            entries.append(Entry(line, person, user))
+    return ClassList("canvas", sheet, entries)
+
+
+def _find_header(rows: list[Row]) -> int | None:
+    for index, row in enumerate(rows[:30]):
+        titles = set(map(squash, row))
+        is_canvas = titles & {"sisuserid", "sisloginid"} or any(map(ASSIGNMENT.fullmatch, row))
+        if {"id", "section"} <= titles and titles & {"student", "lastname"} and is_canvas:
+            return index
+    return None
+
+
+def grade_column(sheet: Sheet, lab: Lab, wanted: str | None) -> GradeColumn:
+    titles = {
+        index: parts["title"]
+        for index, title in enumerate(sheet.header)
+        if (parts := ASSIGNMENT.fullmatch(title))
+    }
+    possible = next(
+        (row for row in sheet.rows.values() if POINTS_POSSIBLE in map(squash, row)), None
+    )
+    if wanted:
+        whole = {index: sheet.header[index] for index in titles}
+        chosen = [i for i in titles if squash(wanted) in (squash(titles[i]), squash(whole[i]))]
+    else:
+        chosen = [index for index, title in titles.items() if _names_the_lab(title, lab)]
+        if not chosen and len(titles) == 1:
+            students = [row for row in sheet.rows.values() if cell(row, sheet.column("ID"))]
+            chosen = [i for i in titles if all(number_in(cell(row, i)) is None for row in students)]
+    if len(chosen) != 1:
+        listed = "; ".join(sheet.header[index] for index in titles)
+        raise KitError(
+            f"It is not clear which column of {sheet.name} is for {wanted or lab.name}. "
+            f'Choose one with --column "TITLE". Its assignments are: {listed or "none"}.'
+        )
+    if possible is None or not (out_of := cell(possible, chosen[0])):
+        return GradeColumn(chosen[0], None)
+    if number_in(out_of) is None:
+        raise KitError(
+            f"{sheet.name} gives {out_of!r} as the points possible for {titles[chosen[0]]}. "
+            "That must be a number: export the gradebook again."
+        )
+    return GradeColumn(chosen[0], number_in(out_of))
+
+
+def _names_the_lab(title: str, lab: Lab) -> bool:
+    """`02-search`, `Lab 2: Search` and the lab's own title all name `02-search`."""
+
+    def words(text: str) -> set[str]:
+        return {word.lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", text.casefold())}
+
+    return words(lab.name) <= words(title) or words(lab.title) <= words(title)

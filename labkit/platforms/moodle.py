@@ -1,0 +1,120 @@
+"""Moodle's "Download all submissions" zip and its grading worksheet, in any language."""
+
+import contextlib
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from labkit.errors import KitError
+from labkit.platforms.class_list import ClassList, Entry, GradeColumn, columns_of, person_in
+from labkit.platforms.people import Person
+from labkit.platforms.sheets import Row, Sheet, cell, number_in, read_sheet, squash
+from labkit.platforms.upload import Upload
+
+FILE_NAME = re.compile(
+    r"(?P<name>[^/_]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)", re.DOTALL
+)
+PARTICIPANT = re.compile(r"\D+(\d+)")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+TIME_FORMATS = [
+    f"%A, {day}, {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%I:%M %p", "%H:%M")
+]
+
+
+def uploads(paths: Iterable[str], lab: str) -> list[Upload]:
+    found: dict[str, Upload] = {}
+    for path in paths:
+        if parts := FILE_NAME.fullmatch(path):
+            person = Person({f"moodle {lab}": parts["id"]}, "", parts["name"].strip())
+            found.setdefault(parts["id"], Upload(person, parts["id"])).files[path] = parts["file"]
+    # Under anonymous marking everyone is called "Participant", in the site's language.
+    names = {upload.person.name for upload in found.values()}
+    if names == {"Participant"} or (len(names) == 1 and len(found) > 2):
+        for participant, upload in found.items():
+            upload.person = Person(upload.person.keys, fallback_id=f"participant-{participant}")
+    return list(found.values())
+
+
+def read_worksheet(path: Path, lab: str) -> ClassList | None:
+    sheet = read_sheet(path, _find_header)
+    if sheet is None:
+        return None
+    if sheet.column("Group") is not None:
+        raise KitError(f"{sheet.name} is for a group assignment. Only individual ones are handled.")
+    columns = columns_of(sheet)
+    identifier, status = sheet.column("Identifier") or 0, sheet.column("Status")
+    modified = sheet.column("Last modified (submission)")
+    if sheet.column("Identifier") is None:
+        # The titles are translated, but their order is fixed. The status is just before the grade.
+        maximum = _maximum_column(list(sheet.rows.values())) or 0
+        emails = (i for i in range(maximum) if any(map(EMAIL.fullmatch, sheet.cells(i))))
+        columns |= {"id": None, "name": 1 if maximum > 3 else None, "email": next(emails, None)}
+    entries = []
+    for line, row in sheet.rows.items():
+        if not (parts := PARTICIPANT.fullmatch(cell(row, identifier))):
+            problem = f'{row[identifier]!r} is not an identifier such as "Participant 123".'
+            raise sheet.error(line, f"{problem} Delete the row, or download the worksheet again.")
+        person = person_in(row, columns, {f"moodle {lab}": parts[1]})
+        person.fallback_id = "" if person.name else f"participant-{parts[1]}"
+        late = bool(re.search(r"\blate\b", cell(row, status), re.IGNORECASE))
+        entries.append(Entry(line, person, parts[1], late, _local_time(cell(row, modified))))
+    return ClassList("moodle", sheet, entries)
+
+
+def grade_column(sheet: Sheet) -> GradeColumn:
+    grade, maximum = sheet.column("Grade"), sheet.column("Maximum Grade")
+    if grade is None or maximum is None:
+        maximum = _maximum_column(list(sheet.rows.values()))
+        grade = maximum and maximum - 1
+    if grade is None or maximum is None or not (out_of := _constant(sheet.cells(maximum))):
+        raise KitError(
+            f"{sheet.name} has no maximum grade that is one number for everyone. Set the "
+            'assignment\'s grade type to "Point" in Moodle and download the worksheet again.'
+        )
+    return GradeColumn(grade, out_of, "," if "," in sheet.cells(maximum)[0] else ".")
+
+
+def _find_header(rows: list[Row]) -> int | None:
+    for index, row in enumerate(rows[:30]):
+        if {"identifier", "status", "grade"} <= set(map(squash, row)):
+            return index
+    for index, row in enumerate(rows[:30]):
+        below = rows[index + 1 :]
+        if (
+            below
+            and all(
+                len(each) == len(row) and PARTICIPANT.fullmatch(each[0].strip()) for each in below
+            )
+            and not PARTICIPANT.fullmatch(row[0].strip())
+            and _maximum_column(below)
+        ):
+            return index
+    return None
+
+
+def _maximum_column(rows: list[Row]) -> int | None:
+    """Find the run of columns: words, grades or blanks, one number for everyone, words."""
+    columns = [[text.strip() for text in column] for column in zip(*rows, strict=True)]
+
+    def is_words(cells: list[str]) -> bool:
+        return all(text and number_in(text) is None for text in cells)
+
+    for index in range(3, len(columns) - 2):
+        before, grades, maxima, after = columns[index - 2 : index + 2]
+        are_grades = all(number_in(text) is not None for text in grades if text)
+        if are_grades and _constant(maxima) and is_words(after) and not _constant(before):
+            return index
+    return None
+
+
+def _constant(cells: list[str]) -> float | None:
+    values = set(map(number_in, cells))
+    return values.pop() if len(values) == 1 else None
+
+
+def _local_time(text: str) -> str:
+    for pattern in TIME_FORMATS:
+        with contextlib.suppress(ValueError):
+            return datetime.strptime(text, pattern).isoformat()
+    return ""
