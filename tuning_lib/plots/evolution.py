@@ -1,6 +1,7 @@
 """Pictures of genetic and swarm searches, and of their parts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tuning_lib.plots.panels import COLOURS, LINES, MARKERS, panels
+from tuning_lib.plots.panels import COLOURS, MARKERS, line_style, panels
 
 Landscape = Callable[[np.ndarray], float]
 
@@ -18,8 +19,7 @@ def plot_lines(lines: Mapping[str, ArrayLike], xlabel: str, ylabel: str, start: 
     (ax,) = panels(1, width=8)
     for i, (name, series) in enumerate(lines.items()):
         values = np.asarray(series)
-        style = {"color": COLOURS[i], "marker": MARKERS[i], "linestyle": LINES[i]}
-        ax.plot(start + np.arange(len(values)), values, markersize=4, label=name, **style)
+        ax.plot(start + np.arange(len(values)), values, markersize=4, label=name, **line_style(i))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -30,8 +30,8 @@ def plot_offspring(parents: ArrayLike, broods: Mapping[str, ArrayLike]) -> None:
     """Draw each named set of children in the unit square, with their parents."""
     row = panels(len(broods), width=3.6)
     for ax, (title, children) in zip(row, broods.items(), strict=True):
-        ax.scatter(*np.transpose(children), s=9, color=COLOURS[0], alpha=0.5, label="Child")
-        ax.scatter(*np.transpose(parents), color=COLOURS[1], edgecolor="black", label="Parent")
+        _dots(ax, children, s=9, color=COLOURS[0], edgecolor="none", alpha=0.6, label="Descendant")
+        _dots(ax, parents, color=COLOURS[1], label="Ancestor")
         _unit_square(ax, title)
     row[0].legend(loc="upper left")
     plt.show()
@@ -53,7 +53,7 @@ def plot_populations(landscape: Landscape, populations: Mapping[str, ArrayLike])
     """Draw each named population on the landscape."""
     row = _landscapes(landscape, list(populations))
     for ax, members in zip(row, populations.values(), strict=True):
-        ax.scatter(*np.transpose(members), color="white", edgecolor="black", s=25, clip_on=False)
+        _dots(ax, members, color="white", s=25)
     plt.show()
 
 
@@ -63,9 +63,8 @@ def plot_paths(landscape: Landscape, swarms: Mapping[str, ArrayLike]) -> None:
     for ax, swarm in zip(row, swarms.values(), strict=True):
         steps = np.asarray(swarm)
         ax.plot(steps[..., 0], steps[..., 1], color="white", linewidth=0.8, alpha=0.7)
-        dots = {"edgecolor": "black", "zorder": 3, "clip_on": False}
-        ax.scatter(*steps[0].T, color="white", label="From", **dots)
-        ax.scatter(*steps[-1].T, color=COLOURS[4], marker="^", label="To", **dots)
+        _dots(ax, steps[0], color="white", label="From")
+        _dots(ax, steps[-1], color=COLOURS[1], marker="^", label="To")
     row[0].legend(loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=2)
     plt.show()
 
@@ -79,6 +78,11 @@ def _landscapes(landscape: Landscape, titles: Sequence[str], width: float = 3.0)
         _unit_square(ax, title)
     plt.colorbar(contours, ax=row, label="Score", shrink=0.8)
     return row
+
+
+def _dots(ax: Axes, points: ArrayLike, edgecolor: str = "black", **style: Any) -> None:
+    x1, x2 = np.transpose(points)
+    ax.scatter(x1, x2, edgecolor=edgecolor, zorder=3, clip_on=False, **style)
 
 
 def _unit_square(ax: Axes, title: str) -> None:

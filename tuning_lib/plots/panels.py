@@ -1,6 +1,7 @@
 """The layout and colours that the pictures of searches share."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 # From the Okabe-Ito palette, which is safe for colour-blind readers.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00")
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000")
 MARKERS = ("o", "^", "s", "D", "v")
 LINES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 
@@ -25,6 +26,11 @@ def panels(count: int, width: float = 4.2, height: float = 3.6, share: bool = Tr
         layout="constrained",
     )
     return list(axes[0])
+
+
+def line_style(i: int) -> dict[str, Any]:
+    """Return the colour, marker and dashes of a picture's line number `i`."""
+    return {"color": COLOURS[i], "marker": MARKERS[i], "linestyle": LINES[i]}
 
 
 def plot_convergence(

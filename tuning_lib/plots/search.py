@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tuning_lib.plots.panels import COLOURS, LINES, MARKERS, panels
+from tuning_lib.plots.panels import COLOURS, LINES, line_style, panels
 
 
 def plot_trials(
@@ -42,8 +42,7 @@ def plot_misses(dimensions: Sequence[int], misses: Mapping[str, ArrayLike]) -> N
     """Draw how far each search stays from the peak as idle parameters are added."""
     (ax,) = panels(1, width=6.5)
     for i, (name, values) in enumerate(misses.items()):
-        style = {"color": COLOURS[i], "marker": MARKERS[i], "linestyle": LINES[i]}
-        ax.plot(dimensions, values, label=name, **style)
+        ax.plot(dimensions, values, label=name, **line_style(i))
     ax.set(xticks=dimensions, xlabel="Parameters searched, of which one matters")
     ax.set(yscale="log", ylabel="Mean miss (factors of ten)")
     ax.legend()
@@ -72,7 +71,7 @@ def plot_penalties(leaves: Sequence[int], curves: Mapping[float, ArrayLike]) -> 
     for i, (strength, curve) in enumerate(curves.items()):
         values = np.asarray(curve)
         ax.plot(leaves, values, color=COLOURS[i], linestyle=LINES[i], label=f"λ = {strength:g}")
-        ax.plot(leaves[values.argmax()], values.max(), "*", color=COLOURS[i], markersize=14)
+        ax.plot(leaves[int(values.argmax())], values.max(), "*", color=COLOURS[i], markersize=14)
     ax.set(xticks=leaves[::2], xlabel="Most leaves allowed", ylabel="Accuracy − λ × leaves")
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     plt.show()
