@@ -29,7 +29,7 @@ def halving_schedule(
     ### BEGIN SOLUTION
     require(n_candidates >= 1, "n_candidates must be at least 1")
     require(1 <= min_resource <= max_resource, "min_resource must be from 1 to max_resource")
-    require(factor >= 2, "factor must be at least 2")
+    require(factor >= 2 and factor % 1 == 0, "factor must be a whole number, at least 2")
     schedule, scale = [], 1
     while scale <= n_candidates and min_resource * scale <= max_resource:
         schedule.append((math.ceil(n_candidates / scale), min_resource * scale))
@@ -85,7 +85,7 @@ def hyperband_brackets(
     """
     ### BEGIN SOLUTION
     require(1 <= min_resource <= max_resource, "min_resource must be from 1 to max_resource")
-    require(factor >= 2, "factor must be at least 2")
+    require(factor >= 2 and factor % 1 == 0, "factor must be a whole number, at least 2")
     s_max = 0
     while min_resource * factor ** (s_max + 1) <= max_resource:
         s_max += 1

@@ -41,7 +41,9 @@ def parzen_density(x: np.ndarray, centres: np.ndarray, bandwidths: np.ndarray) -
     Do not use `gaussian_kde` or `KernelDensity`.
     """
     ### BEGIN SOLUTION
+    x, centres, bandwidths = np.asarray(x), np.asarray(centres), np.asarray(bandwidths)
     require(np.all(bandwidths > 0), "bandwidths must be positive")
+    require(x.shape[1:] == centres.shape[1:] == bandwidths.shape, "bandwidths must match the axes")
     bumps = np.ones((len(x), len(centres)))
     for axis, h in enumerate(bandwidths):
         z = (x[:, axis, None] - centres[:, axis]) / h
@@ -75,6 +77,7 @@ def categorical_density(observed: np.ndarray, n_choices: int, prior: float = 1.0
         (count of c + prior) / (n + prior * n_choices)
     """
     ### BEGIN SOLUTION
+    observed = np.asarray(observed, dtype=int)
     require(prior > 0, "prior must be positive")
     require(np.all((observed >= 0) & (observed < n_choices)), "observed must hold valid choices")
     counts = np.bincount(observed, minlength=n_choices) + prior

@@ -24,8 +24,10 @@ GAMMA = 0.1
 MAX_GOOD = 25
 RANK_DECAY = 0.75  # Each good point is drawn around this often, relative to the one above it.
 SCALES = (0.15, 1.75)  # Bandwidths are the good points' spread times a factor from this range.
-LEAP_CHANCE = 0.5
+LEAP_CHANCE = 0.5  # How often one axis gets the wide bandwidth below.
 LEAP_BANDWIDTH = 0.5
+SCOUT_SHARE = 0.6
+SCOUT_TRIALS_PER_AXIS = 18
 
 
 def tune_with_tpe(
@@ -39,9 +41,23 @@ def tune_with_tpe(
     `n_choices` holds, for each axis, 0 if it is numeric or else its number of choices, m.
     A categorical axis is m equal bins of [0, 1]. The objective is called exactly `budget` times.
     """
-    model = MixedParzen(n_choices)
-    n_startup = min(N_STARTUP, 1 + budget // 3)
-    return tpe_search(objective, len(n_choices), budget, rng, split, model.propose, n_startup)
+    model, n_dims = MixedParzen(n_choices), len(n_choices)
+    search = partial(tpe_search, objective, n_dims, rng=rng, propose=model.propose)
+
+    # One run tends to stay on the first hill that it climbs. A large budget pays for several short,
+    # independent runs, and a last one that carries on from all of them.
+    scout_budget = SCOUT_TRIALS_PER_AXIS * (n_dims + 1)
+    n_scouts = int(SCOUT_SHARE * budget / scout_budget)
+    if n_scouts < 2:
+        return search(budget, split=split, n_startup=min(N_STARTUP, 1 + budget // 3))
+    scouts = [search(scout_budget, split=split, n_startup=N_STARTUP) for _ in range(n_scouts)]
+    scouted = _joined(*scouts)
+
+    def pooled_split(points: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return split(*_joined(scouted, (points, scores)))
+
+    rest = budget - n_scouts * scout_budget
+    return _joined(scouted, search(rest, split=pooled_split, n_startup=1))
 
 
 def split(points: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -98,6 +114,11 @@ class MixedParzen:
         for axis, m in self.categorical.items():
             density *= m * categorical_density(_bins(centres[:, axis], m), m)[_bins(x[:, axis], m)]
         return density
+
+
+def _joined(*runs: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    points, scores = zip(*runs, strict=True)
+    return np.concatenate(points), np.concatenate(scores)
 
 
 def _bins(coordinates: np.ndarray, n_bins: int) -> np.ndarray:

@@ -8,7 +8,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#666666"
+from tuning_lib.plots.panels import COLOURS
+
+BLUE, ORANGE = COLOURS[:2]
+GREY = "#666666"
 
 Schedule = Sequence[tuple[int, int]]
 
@@ -16,8 +19,7 @@ Schedule = Sequence[tuple[int, int]]
 def plot_schedule(schedule: Schedule, max_resource: int, unit: str) -> None:
     """Draw each round as a rectangle whose area is its cost, inside the cost of a full search."""
     _, ax = plt.subplots(figsize=(7.5, 3.6), layout="constrained")
-    full = {"color": "#EEEEEE", "edgecolor": GREY, "label": "Every candidate in full"}
-    ax.bar(0, schedule[0][0], max_resource, align="edge", **full)
+    ax.bar(0, schedule[0][0], max_resource, align="edge", color="#E4E4E4", label="All, in full")
     colours = plt.colormaps["viridis"](np.linspace(0, 0.9, len(schedule)))
     for (n, resource), colour in zip(schedule, colours, strict=True):
         ax.bar(0, n, resource, align="edge", color=colour, alpha=0.8, label=f"{n} × {resource}")

@@ -8,7 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-BLUE, ORANGE, GREEN, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#666666"
+from tuning_lib.plots.panels import COLOURS, LINES
+
+BLUE, ORANGE, GREEN, PURPLE = COLOURS[:4]
+GREY = "#666666"
 LINE = np.linspace(0, 1, 301)[:, None]
 
 Objective = Callable[[np.ndarray], float]
@@ -77,7 +80,8 @@ def plot_trials(objective: Objective, points: ArrayLike, n_startup: int) -> None
     ax.contour(grid, grid, heights, levels, colors="#BBBBBB", linewidths=0.8, linestyles="solid")
     ax.scatter(*trials[:n_startup].T, color="black", marker="x", label="Start-up", zorder=3)
     numbers = np.arange(n_startup, len(trials)) + 1
-    dots = ax.scatter(*trials[n_startup:].T, c=numbers, edgecolor=GREY, label="Proposed", zorder=3)
+    first, second = trials[n_startup:].T
+    dots = ax.scatter(first, second, c=numbers, edgecolor=GREY, label="Proposed", zorder=3)
     figure.colorbar(dots, label="Trial")
     ax.set(xlabel="Setting $x_1$", ylabel="Setting $x_2$")
     figure.legend(loc="outside upper center", ncols=2)
@@ -87,11 +91,10 @@ def plot_trials(objective: Objective, points: ArrayLike, n_startup: int) -> None
 def plot_regrets(regrets: Mapping[str, ArrayLike]) -> None:
     """Draw each method's median regret and the middle half of its runs, given one row a run."""
     _, ax = plt.subplots(figsize=(8, 3.8), layout="constrained")
-    styles = zip((BLUE, ORANGE, GREEN, PURPLE), ("-", "--", "-.", ":"), strict=True)
-    for (name, runs), (colour, line) in zip(regrets.items(), styles, strict=False):
+    for (name, runs), colour, line in zip(regrets.items(), COLOURS, LINES, strict=False):
         low, median, high = np.quantile(np.asarray(runs), [0.25, 0.5, 0.75], axis=0)
         trials = np.arange(len(median)) + 1
-        ax.plot(trials, median, line, color=colour, label=name)
+        ax.plot(trials, median, linestyle=line, color=colour, label=name)
         ax.fill_between(trials, low, high, color=colour, alpha=0.12, linewidth=0)
     ax.set(xlabel="Trials", ylabel="Regret (median, middle half)", yscale="log")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
