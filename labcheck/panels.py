@@ -1,5 +1,6 @@
 """Shows a student's progress: as a panel in Jupyter, as plain text elsewhere."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,15 +11,17 @@ if TYPE_CHECKING:
     from labcheck.outcomes import Outcome
     from labcheck.progress import Progress
 
-_GREEN, _RED, _GREY = "#2e8540", "#d1342f", "#8a8a8a"
-_PRE = "white-space:pre-wrap;margin:.3em 0;font-size:90%;background:transparent"
+# Mid tones over a translucent tint, with the theme's own text colour, suit light and dark themes.
+_GREEN, _RED, _GREY = "46,158,79", "229,72,65", "138,138,138"
+_PRE = "white-space:pre-wrap;margin:.4em 0 .4em 1em;font-size:95%;background:transparent"
+_CODE = f"background-color:rgba({_GREY},0.2)"
 
 
 def headline(progress: "Progress") -> str:
     total = len(progress.outcomes)
     if progress.blank:
         return f"{progress.exercise}: still blank"
-    if progress.passed:
+    if progress.passed and total > 1:
         return f"{progress.exercise}: all {total} checks passed"
     passed = sum(outcome.passed for outcome in progress.outcomes)
     return f"{progress.exercise}: {passed} of {total} checks passed"
@@ -54,18 +57,21 @@ class Panel:
             lines.append(f"{mark}  {headline(progress)}")
             failures = distinct_failures(progress.outcomes) if self.details else []
             lines += [textwrap.indent(failure_text(each), "      ") for each in failures]
-        return "\n".join([*lines, self._closing()])
+        return _encodable("\n".join([*lines, self._closing()]))
 
     def _repr_html_(self) -> str:
         boxes = "".join(map(self._box, self.results))
-        closing = f'<div style="margin:.3em 0;opacity:.8">{_inline(self._closing())}</div>'
-        return f'<div class="labcheck tex2jax_ignore">{boxes}{closing}</div>'
+        closing = f'<div style="margin:.3em 0;opacity:.8">{inline_html(self._closing())}</div>'
+        no_maths = "tex2jax_ignore mathjax_ignore"
+        return _encodable(f'<div class="labcheck {no_maths}">{boxes}{closing}</div>')
 
     def _closing(self) -> str:
-        if len(self.results) > 1:
+        if len(self.results) != 1:
             done = sum(progress.passed for progress in self.results)
             blank = [progress.exercise for progress in self.results if progress.blank]
             still = f" Still blank: {', '.join(blank)}." if blank else ""
+            if done + len(blank) < len(self.results) and not self.details:
+                still += " Check an exercise by its name to see why it fails."
             return f"{done} of {len(self.results)} exercises pass their visible checks.{still}"
         if self.results[0].blank:
             return "Replace `raise NotImplementedError()` with your code, run it, and check again."
@@ -79,22 +85,27 @@ class Panel:
         )
         failures = distinct_failures(progress.outcomes) if self.details else []
         return (
-            f'<div style="border-left:5px solid {colour};background:{colour}14;'
-            f'padding:.45em .8em;margin:.2em 0"><b style="color:{colour}">{sign}</b> '
+            f'<div style="border-left:5px solid rgb({colour});background-color:rgba({colour},0.1);'
+            f'padding:.45em .8em;margin:.2em 0"><b style="color:rgb({colour})">{sign}</b> '
             f"<b>{escape(headline(progress))}</b>{''.join(map(_failure_html, failures))}</div>"
         )
 
 
 def _failure_html(outcome: "Outcome") -> str:
-    advice = " ".join(filter(None, [outcome.cause, outcome.hint]))
-    return (
-        f'<div style="margin-top:.6em"><b>Failed:</b> {_inline(outcome.title)}'
-        f'<pre style="{_PRE}">{escape(outcome.detail)}</pre>'
-        + (f"<b>Hint:</b> {_inline(advice)}" if advice else "")
-        + "</div>"
-    )
+    parts = [
+        f"<div><b>Failed:</b> {inline_html(outcome.title)}</div>",
+        outcome.cause and f"<div>{inline_html(outcome.cause)}</div>",
+        outcome.detail and f'<pre style="{_PRE}">{escape(outcome.detail)}</pre>',
+        outcome.hint and f"<div><b>Hint:</b> {inline_html(outcome.hint)}</div>",
+    ]
+    return f'<div style="margin-top:.8em">{"".join(parts)}</div>'
 
 
-def _inline(text: str) -> str:
-    parts = escape(text).split("`")
-    return "".join(f"<code>{part}</code>" if i % 2 else part for i, part in enumerate(parts))
+def inline_html(text: str) -> str:
+    """Escape `text`, and set what stands between backticks as code."""
+    return re.sub("`([^`]+)`", rf'<code style="{_CODE}">\1</code>', escape(text))
+
+
+def _encodable(text: str) -> str:
+    """An answer can print a lone surrogate, which no terminal or kernel can send on."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,29 @@
+"""`tuning-lab doctor`: what is wrong, and how to mend it."""
+
+import argparse
+import textwrap
+
+from labkit.course import Course
+from labkit.errors import KitError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The exit status is 0 if all is well, and 1 if not."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from labkit.doctor import examine
+
+    try:
+        course = Course.here()
+    except KitError:
+        course = None
+        print("This folder is not a course, so only the installation is examined.")
+    faulty = []
+    for finding in examine(course):
+        print(f"{'FAIL' if finding.problems else 'ok':<6}{finding.topic}", flush=True)
+        if finding.problems:
+            faulty.append(finding.topic)
+            print(textwrap.indent("\n".join(finding.problems), " " * 8))
+    print(f"To mend: {', '.join(faulty)}." if faulty else "All is well.")
+    return 1 if faulty else 0

@@ -1,0 +1,1 @@
+"""Results into pages that people read: each student's feedback, and the class report."""

@@ -1,0 +1,102 @@
+"""The class report: attention, scores, pass rates and mistakes."""
+
+import bisect
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from labcheck.panels import distinct_failures
+from labkit.gradebook.results import Result
+from labkit.lab import Lab
+from labkit.pages.attention import concerns
+from labkit.pages.grades import grade_of
+from labkit.pages.rendering import render
+from labkit.standing import Standing
+
+MAX_BARS = 12
+MAX_MISTAKES = 10
+
+
+@dataclass(frozen=True)
+class Histogram:
+    title: str
+    out_of: float
+    step: int
+    counts: list[int]
+    """Bar `i` counts the scores from `i * step` up to, but not including, the next bar's."""
+    median: float
+    mean: float
+
+
+@dataclass(frozen=True)
+class PassRate:
+    name: str
+    max_score: float
+    counts: Counter[str]
+    """How many students are `full`, `partial`, `none`, `blank` or `waiting`."""
+    mean: float | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    exercise: str
+    text: str
+    students: list[str]
+
+
+def report_page(lab: Lab, standings: Sequence[Standing]) -> bytes:
+    graded = [each.result for each in standings if each.result.status == "graded"]
+    totals = [each.total for each in standings if each.total is not None]
+    code_scores = [sum(mark.score or 0 for mark in each.exercises) for each in graded]
+    charts = [
+        ("Exercises, before any penalty", code_scores, sum(each.points for each in lab.exercises)),
+        ("Final totals", totals, lab.max_score),
+    ]
+    return render(
+        "report.html",
+        lab=lab,
+        standings=standings,
+        handed_in=sum(each.status != "missing" for each in standings),
+        graded=len(graded),
+        final=len(totals),
+        concerns=concerns(standings),
+        histograms=[histogram(title, scores, top) for title, scores, top in charts if scores],
+        pass_rates=pass_rates(graded),
+        mistakes=commonest_mistakes(graded),
+    )
+
+
+def histogram(title: str, scores: Sequence[float], out_of: float) -> Histogram:
+    top = math.floor(max(out_of, *scores))
+    step = top // MAX_BARS + 1
+    edges = range(step, top + 1, step)
+    bars = Counter(bisect.bisect(edges, round(score, 6)) for score in scores)
+    counts = [bars[bar] for bar in range(len(edges) + 1)]
+    median, mean = statistics.median(scores), statistics.fmean(scores)
+    return Histogram(title, out_of, step, counts, median, mean)
+
+
+def pass_rates(graded: Sequence[Result]) -> list[PassRate]:
+    rates = []
+    for marks in zip(*([*each.exercises, *each.questions] for each in graded), strict=True):
+        scores = [mark.score or 0 for mark in marks if grade_of(mark) != "waiting"]
+        mean = statistics.fmean(scores) if scores else None
+        rates.append(
+            PassRate(marks[0].name, marks[0].max_score, Counter(map(grade_of, marks)), mean)
+        )
+    return rates
+
+
+def commonest_mistakes(graded: Sequence[Result]) -> list[Mistake]:
+    made: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for result in graded:
+        for mark in result.exercises:
+            failures = distinct_failures(mark.outcomes) if mark.answer else []
+            # Where a visible check names the mistake, the hidden ones only repeat it.
+            for each in [each for each in failures if not each.hidden] or failures:
+                text = each.cause or each.hint or f"Fails the check: {each.title}"
+                made[mark.name, text].append(result.student)
+    commonest = sorted(made.items(), key=lambda pair: -len(pair[1]))[:MAX_MISTAKES]
+    return [Mistake(exercise, text, students) for (exercise, text), students in commonest]
