@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import pytest
 
-from labcheck.outcomes import Outcome, cause_of, detail_of, hint_of
+from labcheck.outcomes import CAUSES, Outcome, cause_of, detail_of, hint_of
 from labcheck.plugin import IMPL
 from labcheck.proxy import AnswerError, Impl, Transport, refuse_shortcuts
 
@@ -19,10 +19,6 @@ T = TypeVar("T")
 
 class BrokenSuite(Exception):
     """The checks themselves could not be loaded."""
-
-
-class Abandon(KeyboardInterrupt):
-    """Raised by a transport that failed through no fault of the answer. pytest lets it pass."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +51,11 @@ class Suite:
             except AnswerError as error:
                 return [_failed(check, error, impl) for check in checks]
         return [self._run_one(check, Impl(transport)) for check in checks]
+
+    def forfeit(self, exercise: str, hidden: bool, kind: str) -> list[Outcome]:
+        """Fail those checks without running them, for a cause that is already known."""
+        checks = (check for check in self.checks[exercise] if check.hidden == hidden)
+        return [Outcome(check.title, False, hidden, check.core, CAUSES[kind]) for check in checks]
 
     def _run_one(self, check: Check, impl: Impl) -> Outcome:
         self._failure, self._call_passed = None, False

@@ -1,7 +1,7 @@
 """A built lab as plain data: all that grading needs, on this machine or another."""
 
 import functools
-import hashlib
+import itertools
 import json
 from dataclasses import dataclass, fields
 from importlib.metadata import version
@@ -75,14 +75,22 @@ class Lab:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Changes with anything but the submission that could change a verdict."""
-        kit = Path(__file__).parent
-        engine = [kit / "grading", kit / "submissions", kit / "sandbox", kit.parent / "labcheck"]
-        parts = [
-            [self.release, self.starter, self.suite, vars(self.limits)],
-            [read_sources(folder) for folder in engine],
-            [version(name) for name in ("numpy", "scipy", "scikit-learn")],
-        ]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+        cells = manifest.file_digest(".ipynb", json.dumps(self.release))
+        return manifest.digest(cells, self.starter, self.suite, vars(self.limits), engine_version())
+
+
+@functools.cache
+def engine_version() -> str:
+    """A digest of the grader's own code and of the libraries that answers run on."""
+    kit = Path(__file__).parent
+    code = [kit / "grading", kit / "submissions", kit / "sandbox", kit.parent / "labcheck"]
+    libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
+    return manifest.digest(*map(read_sources, code), libraries)
+
+
+def check_cell_name(exercise: str) -> str:
+    """The gradebook's name for the cell that carries an exercise's points."""
+    return f"check-{exercise}"
 
 
 def role_of(cell: Cell) -> dict[str, Any]:
@@ -91,19 +99,19 @@ def role_of(cell: Cell) -> dict[str, Any]:
 
 
 def load_lab(course: Course, name: str) -> Lab:
-    """Read the lab that `name` means. Refuse if its lesson or library has changed since the build."""
+    """Read the lab that `name` means. Refuse if its sources have changed since the build."""
     name = course.find_lab(name)
     library = Library.of(course)
-    notebooks = [course.notebook(stage, name) for stage in ("release", "source")]
-    if problem := manifest.why_stale(course, name, library):
-        raise KitError(f"{problem} Run `tuning-lab build` first.")
-    release, reference = (path.read_text("utf-8") for path in notebooks)
+    manifest.require_built(course, name, library)
+    reference, release = _built_notebooks(course, name, library)
     notebook = json.loads(release)
-    cells = notebook["cells"]
+    notebook["cells"] = cells = [cell for cell in notebook["cells"] if cell["source"]]
     for cell in cells:
         cell["source"] = "".join(cell["source"])
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
     exercises, questions = [], []
-    for before, cell in zip(cells, cells[1:], strict=False):
+    for before, cell in itertools.pairwise(cells):
         role, points = role_of(cell), cell["metadata"].get("nbgrader", {}).get("points")
         if "check" in role:
             exercises.append(Exercise(role["check"], role_of(before)["module"], float(points)))
@@ -121,3 +129,18 @@ def load_lab(course: Course, name: str) -> Lab:
         suite=suite_files(course, [each.name for each in exercises]),
         limits=Limits.of(course),
     )
+
+
+def _built_notebooks(course: Course, name: str, library: Library) -> tuple[str, str]:
+    """Return the source and the release as built, even if someone has since typed in them."""
+    built = manifest.Manifest.read(manifest.committed_path(course)).files
+    paths = [f"{stage}/{name}/{name}.ipynb" for stage in ("source", "release")]
+    if all(manifest.digest_on_disk(course, path) == built[path] for path in paths):
+        source, release = ((course.root / path).read_text("utf-8") for path in paths)
+        return source, release
+    # Imported late: they are slow to import, and seldom needed here.
+    from labkit.building.lesson import read_lesson
+    from labkit.building.release import released_notebooks
+
+    source = read_lesson(course, name, library).notebook()
+    return source, released_notebooks({name: source})[name]

@@ -38,3 +38,10 @@ class Verdict:
             outcomes = [Outcome(**outcome) for outcome in each.pop("outcomes")]
             fields["exercises"][name] = ExerciseVerdict(**each, outcomes=outcomes)
         return cls(**fields)
+
+
+@dataclass(frozen=True)
+class Graded:
+    verdict: Verdict
+    notebook: bytes = b""
+    """The graded notebook; empty if the work is held."""

@@ -87,7 +87,10 @@ def load_results(course: Course, lab: Lab, students: Collection[str] | None = No
         if any(cell_name(verdict, each) not in grades[student] for each in verdict.answers):
             return Result(student, "held", stale, name)
         exercises, questions = (
-            [_mark(each.name, each.points, verdict, grades[student], comments[student]) for each in part]
+            [
+                _mark(each.name, each.points, verdict, grades[student], comments[student])
+                for each in part
+            ]
             for part in (lab.exercises, lab.questions)
         )
         return Result(student, "graded", "", name, verdict.repairs, exercises, questions)

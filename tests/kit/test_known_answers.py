@@ -11,7 +11,7 @@ from labcheck.panels import failure_text
 from labcheck.plugin import from_library
 from labcheck.proxy import in_process
 from labcheck.suite import with_suite
-from labkit.scoring import score
+from labkit.grading.scoring import score
 
 ROOT = Path(__file__).resolve().parents[2]
 SUITE = ROOT / "tests" / "exercises"

@@ -1,0 +1,149 @@
+"""The course's `tuning_lib` as text: its exercises, its starter, and what imports what."""
+
+import ast
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from labkit.course import Course
+from labkit.errors import KitError
+from labkit.files import read_sources
+from labkit.submissions.statements import Statement, statements_of
+
+MARKER = re.compile(r"(BEGIN|END)[ _]*SOLUTION", re.IGNORECASE)
+_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
+
+
+def solution_regions(text: str, where: str) -> list[tuple[int, int]]:
+    """Return the indices of each pair of marker lines. Refuse unmatched or misspelt markers."""
+    regions, opened = [], None
+    for index, line in enumerate(text.split("\n")):
+        if not MARKER.search(line):
+            continue
+        due = "### BEGIN SOLUTION" if opened is None else "### END SOLUTION"
+        if line.strip() != due:
+            raise KitError(f"{where}, line {index + 1}: unmatched marker. `{due}` is due here.")
+        if opened is not None:
+            regions.append((opened, index))
+        opened = index if opened is None else None
+    if opened is not None:
+        raise KitError(f"{where}, line {opened + 1}: unmatched marker. Add `### END SOLUTION`.")
+    return regions
+
+
+def stubbed(text: str, where: str) -> str:
+    lines = text.split("\n")
+    for begin, end in reversed(solution_regions(text, where)):
+        indent = lines[begin].partition("#")[0]
+        lines[begin : end + 1] = [indent + line for line in _STUB]
+    return "\n".join(lines)
+
+
+def module_name(path: str) -> str:
+    """`plots/bayes.py` is `tuning_lib.plots.bayes`."""
+    return f"tuning_lib/{path}".removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def imports_in(code: str) -> Iterator[str]:
+    """Yield all that the code may import, as dotted names: `from a import b` gives `a.b`."""
+    for statement in statements_of(code):
+        if "import" not in statement.text:
+            continue
+        for node in (each for top in statement.nodes for each in ast.walk(top)):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = "." * node.level + (f"{node.module}." if node.module else "")
+                yield from (base + alias.name for alias in node.names)
+
+
+@dataclass(frozen=True)
+class Solution:
+    module: str
+    source: str
+    imports: dict[str, str]
+    """The import statement that provides each outside name that it uses."""
+
+
+@dataclass(frozen=True)
+class Library:
+    sources: dict[str, str]
+
+    @classmethod
+    def of(cls, course: Course) -> "Library":
+        return cls(read_sources(course.root / "tuning_lib"))
+
+    @functools.cached_property
+    def starter(self) -> dict[str, str]:
+        return {path: stubbed(text, f"tuning_lib/{path}") for path, text in self.sources.items()}
+
+    def solution(self, exercise: str) -> Solution:
+        definition = re.compile(rf"^(def|class) {exercise}\b", re.MULTILINE)
+        paths = [path for path, text in self.sources.items() if definition.search(text)]
+        if len(paths) != 1 or "/" in paths[0]:
+            raise KitError(
+                f"The exercise {exercise} must be defined in exactly one file directly inside "
+                f"tuning_lib/. It is defined in: {', '.join(paths) or 'none'}."
+            )
+        (path,) = paths
+        text = self.sources[path]
+        binders = {name: each for each in statements_of(text) for name in each.binds}
+        statement = binders[exercise]
+        if not statement.nodes:
+            raise KitError(f"tuning_lib/{path}: {exercise} has a syntax error.")
+        if not any(
+            each.is_stub and exercise in each.binds for each in statements_of(self.starter[path])
+        ):
+            raise KitError(
+                f"tuning_lib/{path}: put the whole body of {exercise}, after its docstring, "
+                "between `### BEGIN SOLUTION` and `### END SOLUTION`."
+            )
+        # The closing marker is a comment, so it lies past the statement's last line.
+        last = statement.line - 1 + statement.text.count("\n")
+        end = min(end for _, end in solution_regions(text, path) if end >= last)
+        source = "\n".join(text.split("\n")[statement.line - 1 : end + 1])
+        names = sorted(statement.reads & binders.keys() - {exercise})
+        imports = {name: _import_of(name, binders[name], path) for name in names}
+        return Solution(path.removesuffix(".py"), source, imports)
+
+    def starter_for(self, code: Iterable[str], modules: Iterable[str]) -> dict[str, str]:
+        """Return the starter files that `code` and `modules` need, with a root that fits them."""
+        paths = {module_name(path): path for path in self.starter}
+        root = statements_of(self.starter.get("__init__.py", ""))
+        exported = {
+            f"tuning_lib.{name.rpartition('.')[2]}": name
+            for each in root
+            for name in imports_in(each.text)
+        }
+        waiting = [name for each in code for name in imports_in(each)]
+        waiting += [f"tuning_lib.{module}" for module in modules]
+        if "tuning_lib" in waiting or "tuning_lib.*" in waiting:
+            waiting += exported.values()
+        needed = {"tuning_lib"}
+        for name in waiting:
+            name = name if name in paths else exported.get(name, name)
+            while name:
+                if name in paths and name not in needed:
+                    needed.add(name)
+                    waiting += (
+                        f"{name.rpartition('.')[0]}{each}" if each.startswith(".") else each
+                        for each in imports_in(self.starter[paths[name]])
+                    )
+                name = name.rpartition(".")[0]
+        kept = [
+            each.text
+            for each in root
+            if all(name.rpartition(".")[0] in needed for name in imports_in(each.text))
+        ]
+        files = {paths[name]: self.starter[paths[name]] for name in sorted(needed) if name in paths}
+        return files | {"__init__.py": "\n".join(kept) + "\n"}
+
+
+def _import_of(name: str, binder: Statement, path: str) -> str:
+    node = binder.nodes[0] if binder.nodes else None
+    if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
+        (alias, *_) = (a for a in node.names if (a.asname or a.name.partition(".")[0]) == name)
+        origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
+        return f"{origin}import {ast.unparse(alias)}"
+    return f"from {module_name(path)} import {name}"

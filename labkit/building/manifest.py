@@ -1,0 +1,80 @@
+"""Remembers what the build wrote and from what, to tell generated files from edited ones."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from labkit.building.library import Library
+from labkit.course import Course
+from labkit.errors import KitError
+from labkit.files import write_atomically
+
+
+@dataclass(frozen=True)
+class Manifest:
+    inputs: dict[str, str]
+    files: dict[str, str]
+
+    @classmethod
+    def read(cls, path: Path) -> "Manifest":
+        try:
+            return cls(**json.loads(path.read_bytes())) if path.exists() else cls({}, {})
+        except (ValueError, TypeError):
+            raise KitError(f"{path} is damaged. Delete it and run `tuning-lab build`.") from None
+
+    @classmethod
+    def of(cls, inputs: dict[str, str], files: Mapping[str, str]) -> "Manifest":
+        return cls(inputs, {name: file_digest(name, files[name]) for name in sorted(files)})
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, json.dumps(vars(self), indent=1) + "\n")
+
+
+def committed_path(course: Course) -> Path:
+    return course.root / ".generated.json"
+
+
+def support_path(course: Course) -> Path:
+    """The support files are not committed, so neither is their manifest."""
+    return course.state / "support.json"
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
+
+
+def file_digest(name: str, text: str) -> str:
+    """Running a notebook and saving it is not an edit, so only its cells' text and points count."""
+    if not name.endswith(".ipynb"):
+        return digest(text)
+    try:
+        cells = json.loads(text)["cells"]
+        return digest(
+            *(
+                (cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tuning_lab"),
+                 float(cell["metadata"].get("nbgrader", {}).get("points", 0)))
+                for cell in cells
+                if cell["source"]
+            )
+        )  # fmt: skip
+    except (ValueError, KeyError, TypeError):
+        return digest(text)
+
+
+def digest_on_disk(course: Course, name: str) -> str | None:
+    path = course.root / name
+    return file_digest(name, path.read_text("utf-8", "replace")) if path.exists() else None
+
+
+def lab_inputs(course: Course, lab: str, library: Library) -> str:
+    return digest(course.lesson(lab).read_text("utf-8-sig"), library.sources)
+
+
+def require_built(course: Course, lab: str, library: Library) -> None:
+    if Manifest.read(committed_path(course)).inputs.get(lab) != lab_inputs(course, lab, library):
+        raise KitError(
+            f"lessons/{lab}.md or tuning_lib/ has changed since the last build. "
+            "Run `tuning-lab build` first."
+        )

@@ -1,0 +1,43 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from labkit.course import Course
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("lab", metavar="LAB")
+    parser.add_argument("--json", action="store_true", help="print one JSON list and nothing else")
+    parser.add_argument("--force", action="store_true", help="regrade unchanged submissions too")
+    parser.add_argument("--jobs", type=_count, metavar="N", help="default: one a core")
+    parser.add_argument(
+        "--no-sandbox", action="store_true", help="run student code with your own rights"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
+
+
+def run(arguments: Namespace) -> int:
+    from labkit.grading.batch import Options, grade_class
+    from labkit.lab import load_lab
+
+    course = Course.here()
+    lab = load_lab(course, arguments.lab)
+    options = Options(
+        arguments.force, arguments.jobs, not arguments.no_sandbox, arguments.scheduler
+    )
+    regraded = set(grade_class(course, lab, options))
+
+    from labkit.gradebook.results import load_results
+    from labkit.grading.summary import as_json, as_lines
+
+    results = load_results(course, lab)
+    if arguments.json:
+        print(json.dumps(as_json(results)))
+    else:
+        print(*as_lines(lab, results, regraded), sep="\n")
+    return 1 if any(each.status == "held" for each in results) else 0
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number from 1 up")
+    return int(text)

@@ -1,0 +1,94 @@
+"""Opens nbgrader's gradebook, which the kit extends by tables of its own."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbgrader
+import sqlalchemy as sql
+from nbgrader.api import Assignment, Base, SubmittedAssignment
+
+from labkit.course import Course
+from labkit.errors import KitError
+from labkit.lab import check_cell_name
+from labkit.verdict import Verdict
+
+_TABLES = sql.MetaData()
+# In the same file as the scores, so that one transaction covers both.
+VERDICTS = sql.Table(
+    "tuning_lab_verdict",
+    _TABLES,
+    sql.Column("lab", sql.Text, primary_key=True),
+    sql.Column("student", sql.Text, primary_key=True),
+    sql.Column("fingerprint", sql.Text, nullable=False),
+    sql.Column("held", sql.Text, nullable=False),
+    sql.Column("verdict", sql.Text, nullable=False),
+)
+RETIRED_MARKS = sql.Table(
+    "tuning_lab_retired_mark",
+    _TABLES,
+    sql.Column("notebook", sql.Text, primary_key=True),
+    sql.Column("cell", sql.Text, primary_key=True),
+    sql.Column("submission", sql.Text, primary_key=True),
+    sql.Column("marks", sql.JSON, nullable=False),
+)
+
+
+@contextlib.contextmanager
+def open_book(course: Course) -> Iterator[sql.Connection]:
+    path = course.root / "gradebook.db"
+    try:
+        if not path.exists() or path.stat().st_size == 0:
+            with course.sole_writer():
+                _create(path)
+        with _connect(path) as book:
+            with book.begin():
+                _TABLES.create_all(book)
+            yield book
+    except sql.exc.DatabaseError as error:
+        raise KitError(
+            f"gradebook.db cannot be used: {error.orig}. What it held is unchanged. "
+            "Mend that, and run the command again to go on."
+        ) from error
+
+
+def cell_name(verdict: Verdict, answer: str) -> str:
+    """The cell that carries the points of an exercise or a written question."""
+    return check_cell_name(answer) if answer in verdict.exercises else answer
+
+
+def submissions_of(lab: str) -> Any:
+    """A condition that picks a lab's rows of `SubmittedAssignment`."""
+    assignment = sql.select(Assignment.id).where(Assignment.name == lab).scalar_subquery()
+    return SubmittedAssignment.assignment_id == assignment
+
+
+@contextlib.contextmanager
+def _connect(path: Path) -> Iterator[sql.Connection]:
+    url = sql.URL.create("sqlite", database=str(path))
+    engine = sql.create_engine(url, poolclass=sql.NullPool, connect_args={"timeout": 60})
+    with engine.connect() as book:
+        yield book
+
+
+def _create(path: Path) -> None:
+    """Make nbgrader's schema aside and move it into place.
+
+    nbgrader's own way can be interrupted halfway, and needs `alembic` on the PATH.
+    """
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    if path.exists() and path.stat().st_size:  # another command made it while we waited
+        return
+    scripts = ScriptDirectory(str(Path(nbgrader.__file__).with_name("alembic")))
+    with tempfile.TemporaryDirectory(dir=path.parent / ".tuning-lab") as folder:
+        new = Path(folder, path.name)
+        with _connect(new) as book, book.begin():
+            book.exec_driver_sql("PRAGMA synchronous = OFF")
+            Base.metadata.create_all(book)
+            MigrationContext.configure(book).stamp(scripts, "head")
+        os.replace(new, path)

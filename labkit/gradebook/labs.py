@@ -1,0 +1,102 @@
+"""Keeps a lab's cells in the gradebook in step with its release, even once work is graded.
+
+nbgrader refuses to add or remove a cell after the first submission.
+"""
+
+import json
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import Connection, select
+from sqlalchemy.orm import Session
+
+from labkit.gradebook.book import RETIRED_MARKS
+from labkit.lab import Lab
+
+
+def register_lab(book: Connection, lab: Lab) -> list[str]:
+    """Add, update and remove the lab's cells, and return notes for the instructor."""
+    with Session(book) as session:
+        notebook = _notebook(session, lab)
+        wanted = _cells_of(lab)
+        existing = {
+            (type(cell), cell.name): cell
+            for cell in (*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells)
+        }
+        notes = [
+            note
+            for key in existing.keys() - wanted.keys()
+            for note in _drop(session, existing[key])
+        ]
+        for (kind, name), values in wanted.items():
+            cell = existing.get((kind, name)) or _add(session, notebook, kind, name)
+            for column, value in values.items():
+                setattr(cell, column, value)
+        session.flush()
+        return sorted(set(notes))
+
+
+def _notebook(session: Session, lab: Lab) -> Any:
+    assignment = session.scalar(select(api.Assignment).where(api.Assignment.name == lab.name))
+    if assignment is None:
+        course = session.scalar(select(api.Course)) or api.Course(id="default_course")
+        assignment = api.Assignment(lab.name, course_id=course.id)
+        session.add_all([course, assignment])
+    notebook = next((each for each in assignment.notebooks if each.name == lab.name), None)
+    if notebook is None:
+        kernel = json.dumps(lab.release["metadata"]["kernelspec"])
+        notebook = api.Notebook(name=lab.name, assignment=assignment, kernelspec=kernel)
+        session.add(notebook)
+    session.flush()
+    session.autoflush = False  # new cells are incomplete until their columns are set
+    return notebook
+
+
+def _cells_of(lab: Lab) -> dict[tuple[type, str], dict[str, Any]]:
+    cells: dict[tuple[type, str], dict[str, Any]] = {}
+    for cell in lab.release["cells"]:
+        if not (marks := cell["metadata"].get("nbgrader")):
+            continue
+        name, kind = marks["grade_id"], {"cell_type": cell["cell_type"]}
+        source = {"source": cell["source"], "checksum": marks["checksum"]}
+        cells[api.SourceCell, name] = kind | source | {"locked": marks["locked"]}
+        if marks["grade"]:
+            cells[api.GradeCell, name] = kind | {"max_score": float(marks["points"])}
+        if marks["solution"]:
+            cells[api.SolutionCell, name] = {}
+    return cells
+
+
+def _add(session: Session, notebook: Any, kind: type, name: str) -> Any:
+    cell = kind(id=api.new_uuid(), name=name, notebook=notebook)
+    session.add(cell)
+    if table := _MARKS.get(kind):
+        retired = (RETIRED_MARKS.c.notebook == notebook.id) & (
+            RETIRED_MARKS.c.cell == f"{table.__tablename__}/{name}"
+        )
+        rows = session.execute(select(RETIRED_MARKS).where(retired))
+        kept = {row.submission: row.marks for row in rows}
+        session.execute(RETIRED_MARKS.delete().where(retired))
+        for each in notebook.submissions:
+            session.add(table(cell_id=cell.id, notebook_id=each.id, **kept.get(each.id, {})))
+    return cell
+
+
+def _drop(session: Session, cell: Any) -> list[str]:
+    """Remove a cell. What a person entered for it is set aside, and returns if the cell does."""
+    notes = []
+    if table := _MARKS.get(type(cell)):
+        for row in session.scalars(select(table).where(table.cell_id == cell.id)).all():
+            marks = {column: getattr(row, column) for column in _BY_HAND if hasattr(row, column)}
+            if any(value is not None for value in marks.values()):
+                where = {"notebook": cell.notebook_id, "submission": row.notebook_id}
+                name = f"{table.__tablename__}/{cell.name}"
+                session.execute(RETIRED_MARKS.insert().values(**where, cell=name, marks=marks))
+                notes.append(f"{cell.name} is gone. Its manual marks return if you put it back.")
+            session.delete(row)
+    session.delete(cell)
+    return notes
+
+
+_MARKS: dict[type, Any] = {api.GradeCell: api.Grade, api.SolutionCell: api.Comment}
+_BY_HAND = ("manual_score", "extra_credit", "manual_comment")

@@ -1,0 +1,153 @@
+"""Records verdicts, one transaction each. What a person entered is never overwritten."""
+
+from datetime import datetime
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from labkit.gradebook.book import VERDICTS, cell_name, submissions_of
+from labkit.gradebook.labs import register_lab
+from labkit.lab import Lab
+from labkit.verdict import Verdict
+
+# Tables rather than mapped classes: the mapper's work would cost more than grading does.
+_STUDENTS, _GRADES, _COMMENTS = api.Student.__table__, api.Grade.__table__, api.Comment.__table__
+_SUBMISSIONS, _NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+
+
+class Writer:
+    def __init__(self, book: Connection, lab: Lab) -> None:
+        self._book, self._lab = book, lab.name
+        with book.begin():
+            self.notes = register_lab(book, lab)
+            self._assignment, self._notebook = book.execute(
+                select(api.Assignment.id, api.Notebook.id)
+                .join_from(api.Assignment, api.Notebook)
+                .where(api.Assignment.name == lab.name, api.Notebook.name == lab.name)
+            ).one()
+            cell = api.BaseCell
+            rows = book.execute(
+                select(cell.type, cell.name, cell.id).where(cell.notebook_id == self._notebook)
+            )
+            self._cells = {(kind, name): cell_id for kind, name, cell_id in rows}
+
+    def settled(self) -> dict[str, str]:
+        """Return the fingerprint of each submission whose scores stand in the gradebook."""
+        students = select(api.SubmittedAssignment.student_id).where(submissions_of(self._lab))
+        query = select(VERDICTS.c.student, VERDICTS.c.fingerprint).where(
+            VERDICTS.c.lab == self._lab, VERDICTS.c.held == "", VERDICTS.c.student.in_(students)
+        )
+        with self._book.begin():
+            return {student: fingerprint for student, fingerprint in self._book.execute(query)}
+
+    def record(
+        self, student: str, fingerprint: str, verdict: Verdict, when: datetime | None
+    ) -> None:
+        book = self._book
+        key = (VERDICTS.c.lab == self._lab) & (VERDICTS.c.student == student)
+        with book.begin():
+            book.execute(insert(_STUDENTS).prefix_with("OR IGNORE"), {"id": student})
+            stored = book.scalar(select(VERDICTS.c.verdict).where(key))
+            earlier = Verdict.from_json(stored) if stored else Verdict()
+            if verdict.held:
+                self._withdraw(student)
+                # The earlier answers stay on record, as manual marks may refer to them.
+                verdict = Verdict(verdict.held, [], earlier.exercises, earlier.written)
+            else:
+                self._score(self._submitted_notebook(student, when), verdict, earlier.answers)
+            row = {"fingerprint": fingerprint, "held": verdict.held, "verdict": verdict.to_json()}
+            book.execute(
+                insert(VERDICTS).prefix_with("OR REPLACE"),
+                row | {"lab": self._lab, "student": student},
+            )
+
+    def _find(self, student: str) -> Any:
+        return self._book.execute(
+            select(_SUBMISSIONS.c.id, _NOTEBOOKS.c.id)
+            .outerjoin_from(
+                _SUBMISSIONS,
+                _NOTEBOOKS,
+                (_NOTEBOOKS.c.assignment_id == _SUBMISSIONS.c.id)
+                & (_NOTEBOOKS.c.notebook_id == self._notebook),
+            )
+            .where(
+                _SUBMISSIONS.c.assignment_id == self._assignment,
+                _SUBMISSIONS.c.student_id == student,
+            )
+        ).first() or (None, None)
+
+    def _submitted_notebook(self, student: str, when: datetime | None) -> str:
+        book, stamp = self._book, {"timestamp": when and when.replace(tzinfo=None)}
+        submission, notebook = self._find(student)
+        if submission:
+            book.execute(update(_SUBMISSIONS).where(_SUBMISSIONS.c.id == submission), stamp)
+        else:
+            submission = api.new_uuid()
+            row = {"id": submission, "assignment_id": self._assignment, "student_id": student}
+            book.execute(insert(_SUBMISSIONS), row | stamp)
+        if notebook is None:
+            notebook = api.new_uuid()
+            row = {"id": notebook, "assignment_id": submission, "notebook_id": self._notebook}
+            book.execute(insert(_NOTEBOOKS), row)
+            for kind, table in (("GradeCell", _GRADES), ("SolutionCell", _COMMENTS)):
+                cells = [cell for (of_kind, _), cell in self._cells.items() if of_kind == kind]
+                book.execute(
+                    insert(table), [{"cell_id": c, "notebook_id": notebook} for c in cells]
+                )
+        return str(notebook)
+
+    def _score(self, notebook: str, verdict: Verdict, earlier: dict[str, str]) -> None:
+        grades, comments = (self._rows(table, notebook) for table in (_GRADES, _COMMENTS))
+        changes, flag = [], False
+        for name, answer in verdict.answers.items():
+            grade = grades[self._cells["GradeCell", cell_name(verdict, name)]]
+            comment = comments[self._cells["SolutionCell", name]].manual_comment
+            exercise = verdict.exercises.get(name)
+            auto = exercise.score if exercise else None if answer else 0.0
+            marked = grade.manual_score is not None or bool(grade.extra_credit or comment)
+            changed = marked and earlier.get(name) != answer
+            # The formgrader clears `needs_manual_grade` when a person saves the score again.
+            needs_a_look = changed or (marked and grade.needs_manual_grade and name in earlier)
+            unmarked = auto is None and grade.manual_score is None
+            changes.append(
+                {
+                    "row": grade.id,
+                    "auto_score": auto,
+                    "needs_manual_grade": needs_a_look or unmarked,
+                }
+            )
+            flag |= changed
+        self._book.execute(update(_GRADES).where(_GRADES.c.id == bindparam("row")), changes)
+        if flag:
+            self._book.execute(
+                update(_NOTEBOOKS).where(_NOTEBOOKS.c.id == notebook), {"flagged": True}
+            )
+
+    def _withdraw(self, student: str) -> None:
+        """Remove an earlier submission's scores. Its rows stay only if a person has marked it."""
+        submission, notebook = self._find(student)
+        if submission is None:
+            return
+        grades, comments = (self._rows(table, notebook).values() for table in (_GRADES, _COMMENTS))
+        if any(each.manual_score is not None or each.extra_credit for each in grades) or any(
+            each.manual_comment for each in comments
+        ):
+            self._book.execute(
+                update(_GRADES).where(_GRADES.c.notebook_id == notebook), {"auto_score": None}
+            )
+            self._book.execute(
+                update(_NOTEBOOKS).where(_NOTEBOOKS.c.id == notebook), {"flagged": True}
+            )
+            return
+        for table in (_GRADES, _COMMENTS):
+            self._book.execute(delete(table).where(table.c.notebook_id == notebook))
+        self._book.execute(delete(_NOTEBOOKS).where(_NOTEBOOKS.c.id == notebook))
+        self._book.execute(delete(_SUBMISSIONS).where(_SUBMISSIONS.c.id == submission))
+
+    def _rows(self, table: Any, notebook: str) -> dict[str, Any]:
+        # With the cells named, SQLite can use nbgrader's index instead of scanning the class.
+        query = select(table).where(
+            table.c.cell_id.in_(list(self._cells.values())), table.c.notebook_id == notebook
+        )
+        return {row.cell_id: row for row in self._book.execute(query)}

@@ -1,0 +1,141 @@
+"""Grades a class: many judges at once, and one writer."""
+
+import collections
+import contextlib
+import os
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from datetime import datetime
+
+from tqdm import tqdm
+
+from labkit.course import Course
+from labkit.errors import Held
+from labkit.files import write_atomically
+from labkit.grading.cluster import ClusterJudges
+from labkit.grading.judges import Job, Judges
+from labkit.lab import Lab
+from labkit.submissions.folder import Submission, fingerprint, read_folder
+from labkit.submissions.timestamp import read_timestamp
+from labkit.verdict import Graded, Verdict
+
+
+@dataclass(frozen=True)
+class Options:
+    force: bool = False
+    jobs: int | None = None
+    sandbox: bool = True
+    scheduler: str | None = None
+
+
+@dataclass(frozen=True)
+class _Done:
+    student: str
+    fingerprint: str
+    graded: Graded
+    when: datetime | None
+
+
+def grade_class(
+    course: Course, lab: Lab, options: Options, students: Collection[str] | None = None
+) -> list[str]:
+    """Grade what is new or changed, and return whose work that was.
+
+    The notebook is written before its scores are committed, so a run that dies is simply rerun.
+    """
+    with course.sole_writer():
+        folders = course.student_folders() if students is None else students
+        handed_in = [each for each in folders if os.path.lexists(course.submission(each, lab.name))]
+        new = [
+            s
+            for s in handed_in
+            if options.force or not course.graded_notebook(s, lab.name).exists()
+        ]
+        judges, threads = _judges(Job(lab, options.sandbox, (course.root,)), options, len(new))
+        with contextlib.closing(judges):
+            # Imported only now, so that the judges warm up while nbgrader loads.
+            from labkit.gradebook.book import open_book
+            from labkit.gradebook.writer import Writer
+
+            with open_book(course) as book:
+                writer = Writer(book, lab)
+                settled = writer.settled()
+                for student in new:
+                    settled.pop(student, None)
+                due = [
+                    each
+                    for each in handed_in
+                    if each not in settled
+                    or settled[each]
+                    != fingerprint(course.submission(each, lab.name), lab.fingerprint)
+                ]
+                finished = _as_finished(
+                    lambda s: _grade(course, lab, s, judges.grade), due, threads
+                )
+                bar = tqdm(
+                    finished,
+                    f"Grading {lab.name}",
+                    len(due),
+                    disable=None if due else True,
+                    unit=" submissions",
+                )
+                for done in bar:
+                    _keep_notebook(course, lab, done)
+                    writer.record(done.student, done.fingerprint, done.graded.verdict, done.when)
+    return due
+
+
+def _judges(job: Job, options: Options, new: int) -> tuple[Judges | ClusterJudges, int]:
+    if options.scheduler:
+        cluster = ClusterJudges(job, options.scheduler)
+        return cluster, options.jobs or 2 * cluster.capacity
+    jobs = options.jobs or _cores()
+    return Judges(job, head_start=max(1, min(jobs, new))), jobs
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _grade(course: Course, lab: Lab, student: str, judge: Callable[[Submission], Graded]) -> _Done:
+    folder = course.submission(student, lab.name)
+    submission = read_folder(folder)
+    try:
+        when = None if submission.refusal else read_timestamp(folder)
+        graded = judge(submission)
+    except Held as reason:
+        when, graded = None, Graded(Verdict(held=str(reason)))
+    return _Done(student, submission.fingerprint(lab.fingerprint), graded, when)
+
+
+def _as_finished(
+    grade: Callable[[str], _Done], students: list[str], threads: int
+) -> Iterator[_Done]:
+    """Only a few submissions are in memory at once, however large the class."""
+    waiting = collections.deque(students)
+    running: set[Future[_Done]] = set()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        while waiting or running:
+            while waiting and len(running) < 2 * threads:
+                running.add(pool.submit(grade, waiting.popleft()))
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (each.result() for each in finished)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _keep_notebook(course: Course, lab: Lab, done: _Done) -> None:
+    path = course.graded_notebook(done.student, lab.name)
+    stamp = path.with_name("timestamp.txt")
+    if done.when:
+        write_atomically(stamp, f"{done.when:%Y-%m-%d %H:%M:%S.%f} UTC")
+    else:
+        stamp.unlink(missing_ok=True)
+    if done.graded.notebook:
+        write_atomically(path, done.graded.notebook)
+    else:
+        path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            path.parent.rmdir()

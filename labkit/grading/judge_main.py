@@ -1,0 +1,70 @@
+"""The judge's process. It starts the sandbox while it still knows no secret, then takes the lab."""
+
+import os
+import pickle
+import shutil
+import traceback
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from labkit.errors import KitError
+
+
+def main() -> None:
+    orders, replies = _claim_standard_streams()
+    folder = Path.cwd()
+
+    def reply(message: Any) -> None:
+        pickle.dump(message, replies)
+        replies.flush()
+
+    try:
+        _serve(folder, lambda: pickle.load(orders), reply)
+    except (EOFError, BrokenPipeError):
+        pass  # the command has finished, or was killed
+    except Exception as error:
+        reply(error if isinstance(error, KitError) else RuntimeError(traceback.format_exc()))
+    finally:
+        os.chdir(folder.parent)
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+
+def _serve(folder: Path, receive: Any, reply: Any) -> None:
+    setting, seconds = receive()
+    from labkit.sandbox.canary import explain, proven_sandbox
+
+    try:
+        sandbox = proven_sandbox(setting, folder, seconds)
+    except OSError as problem:
+        raise KitError(explain(str(problem))) from None
+    # Imported after the fork, to keep the warm parent small.
+    from labcheck.suite import BrokenSuite, Suite, with_suite
+    from labkit.files import write_tree
+    from labkit.grading.judge import judge
+    from labkit.grading.self_test import require_reference_passes
+
+    reply("started")
+    lab = receive()
+    checks = folder / "lab_checks"
+    write_tree(checks, lab.suite)
+
+    def work(suite: Suite) -> None:
+        require_reference_passes(lab, suite, sandbox)
+        reply("ready")
+        while True:
+            reply(judge(lab, receive(), suite, sandbox))
+
+    try:
+        with_suite(checks, [checks], work)
+    except BrokenSuite as problem:
+        raise KitError(str(problem)) from None
+
+
+def _claim_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the pipes to the command private, so that no stray `print` can corrupt them."""
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return orders, replies

@@ -1,0 +1,135 @@
+"""Starts a judge in a process of its own, with a clean environment, and hands it submissions."""
+
+import contextlib
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from labkit.building.library import imports_in
+from labkit.errors import KitError
+from labkit.lab import Lab
+from labkit.sandbox.setting import BACKSTOP_FACTOR, Setting
+from labkit.submissions.folder import Submission
+from labkit.submissions.modules import starter_programs
+from labkit.verdict import Graded
+
+_LAUNCH = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv.pop());"
+    "from labkit.grading.judge_main import main; main()"
+)
+_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_FIXED = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` then runs in one process
+    "MALLOC_ARENA_MAX": "1",
+    "MPLBACKEND": "Agg",
+    "PATH": os.defpath,
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+
+
+class JudgeFailure(Exception):
+    """The judge died or met a fault of the machine. It cannot be used again."""
+
+
+class JudgeProcess:
+    def __init__(
+        self,
+        lab: Lab,
+        sandbox: bool = True,
+        private: Sequence[Path] = (),
+        forked: bool = sys.platform == "linux",
+    ) -> None:
+        """Return at once; the judge warms up meanwhile. Student code may not read `private`."""
+        self._lab, self._ready = lab, False
+        self._folder = tempfile.mkdtemp(prefix="tuning-lab-")
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        search_path = [os.path.abspath(each) for each in sys.path]
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _LAUNCH, json.dumps(search_path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._folder,
+            env=environment | _FIXED | {"HOME": self._folder, "USERPROFILE": self._folder},
+        )
+        limits = lab.limits
+        sizes = int(limits.memory_mb * 2**20), int(limits.output_mb * 2**20)
+        starter = starter_programs(lab.starter)
+        setting = Setting(starter, _warm_imports(lab), sandbox, forked, list(private), *sizes)
+        self._send((setting, limits.seconds))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def wait_until_ready(self) -> None:
+        """Raise `KitError` if the sandbox or the checks do not work."""
+        if self._ready:
+            return
+        try:
+            self._receive()
+            self._send(self._lab)
+            self._receive()
+        except JudgeFailure as failure:
+            raise KitError(f"The grader could not start: {failure}") from None
+        self._ready = True
+
+    def grade(self, submission: Submission) -> Graded:
+        self.wait_until_ready()
+        self._send(submission)
+        graded: Graded = self._receive()
+        return graded
+
+    def close(self) -> None:
+        self._process.kill()  # its warm parent and child die with it
+        with contextlib.suppress(OSError, ValueError):
+            self._process.communicate()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _send(self, message: Any) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError, ValueError):  # `_receive` reports a dead judge
+            pickle.dump(message, self._process.stdin)
+            self._process.stdin.flush()
+
+    def _receive(self) -> Any:
+        assert self._process.stdout
+        # Longer than every exercise reaching its backstop: only a stuck judge waits this long.
+        patience = 4 * len(self._lab.exercises) * BACKSTOP_FACTOR * self._lab.limits.seconds + 600
+        alarm = threading.Timer(min(patience, threading.TIMEOUT_MAX), self._process.kill)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            message = pickle.load(self._process.stdout)
+        except (EOFError, ValueError, pickle.UnpicklingError):
+            raise JudgeFailure("the judging process ended unexpectedly") from None
+        finally:
+            alarm.cancel()
+        if isinstance(message, RuntimeError):
+            raise JudgeFailure(str(message).strip().rpartition("\n")[2])
+        if isinstance(message, KitError):
+            raise message
+        return message
+
+
+def _warm_imports(lab: Lab) -> list[str]:
+    """Return the modules that answers to this lab are likely to import."""
+    uses_sklearn = any(
+        name.startswith(("sklearn", "labcheck.spy"))
+        for text in lab.suite.values()
+        for name in imports_in(text)
+    )
+    sklearn = ["sklearn.model_selection", "labcheck.spy"] if uses_sklearn else []
+    return ["scipy.stats", *sklearn, *(f"tuning_lib.{each.module}" for each in lab.exercises)]

@@ -1,0 +1,55 @@
+"""The one grading function, and the warm judges behind it, on this machine or a cluster's worker."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from labkit.grading.judge_process import JudgeFailure, JudgeProcess
+from labkit.lab import Lab
+from labkit.submissions.folder import Submission
+from labkit.verdict import Graded, Verdict
+
+
+@dataclass(frozen=True)
+class Job:
+    lab: Lab
+    sandbox: bool
+    private: tuple[Path, ...] = ()
+
+
+class Judges:
+    """Judges for one job, started as they are needed. Any number of threads may grade at once."""
+
+    def __init__(self, job: Job, head_start: int = 0) -> None:
+        self._job = job
+        self._lock = threading.Lock()
+        self._all: list[JudgeProcess] = []
+        self._closed = False
+        self._idle = [self._start() for _ in range(head_start)]
+
+    def grade(self, submission: Submission) -> Graded:
+        """A failure of the kit or the machine is tried once more, and then held. It is never 0."""
+        for _ in range(2):
+            with self._lock:
+                judge = self._idle.pop() if self._idle else self._start()
+            try:
+                graded = judge.grade(submission)
+            except JudgeFailure as failure:
+                judge.close()
+                reason = f"The grader failed on it: {failure}. This is not the student's fault."
+            else:
+                self._idle.append(judge)
+                return graded
+        return Graded(Verdict(held=f"{reason} Grade again."))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for judge in self._all:
+            judge.close()
+
+    def _start(self) -> JudgeProcess:
+        if self._closed:
+            raise RuntimeError("grading has stopped")
+        self._all.append(JudgeProcess(self._job.lab, self._job.sandbox, self._job.private))
+        return self._all[-1]

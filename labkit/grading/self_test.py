@@ -1,0 +1,23 @@
+"""Grades the reference before anyone else, so that a broken check never costs a student points."""
+
+from labcheck.panels import failure_text
+from labcheck.suite import Suite
+from labkit.errors import KitError
+from labkit.grading.judge import judge
+from labkit.lab import Lab
+from labkit.sandbox.box import Sandbox
+from labkit.submissions.folder import Submission
+
+
+def require_reference_passes(lab: Lab, suite: Suite, sandbox: Sandbox) -> None:
+    files = {f"{lab.name}.ipynb": lab.reference.encode()}
+    verdict = judge(lab, Submission(files), suite, sandbox).verdict
+    for exercise in lab.exercises:
+        outcomes = verdict.exercises[exercise.name].outcomes
+        failures = [failure_text(each) for each in outcomes if not each.passed]
+        if failures or not outcomes:
+            raise KitError(
+                f"The reference answer to {exercise.name} does not pass its own checks, so nothing "
+                "was graded. Run `pytest tests/exercises`, and mend the check or the answer.\n"
+                + "\n".join(failures or ["It has no checks."])
+            )

@@ -1,0 +1,42 @@
+"""Sample submissions, made from a lab's own notebooks."""
+
+import copy
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from labkit.building.library import MARKER
+from labkit.course import Course
+from labkit.lab import Lab, load_lab, role_of
+
+SAMPLE_TEXT = "A sample answer, which awaits marking."
+
+
+def reference_answers(lab: Lab) -> dict[str, str]:
+    return {
+        role_of(cell)["answer"]: "".join(line for line in cell["source"] if not MARKER.search(line))
+        for cell in json.loads(lab.reference)["cells"]
+        if "answer" in role_of(cell)
+    }
+
+
+def filled_in(
+    lab: Lab, answers: Mapping[str, str | None] | None = None, written: str = SAMPLE_TEXT
+) -> dict[str, Any]:
+    """Return the release with the reference answers, except for `answers`; None leaves a stub."""
+    sources = {**reference_answers(lab), **(answers or {})}
+    notebook = copy.deepcopy(lab.release)
+    for cell in notebook["cells"]:
+        role = role_of(cell)
+        typed = written if "written" in role else sources.get(role.get("answer", ""))
+        cell["source"] = typed or cell["source"]
+    return notebook
+
+
+def answered(
+    course: Course,
+    lab: str,
+    answers: Mapping[str, str | None] | None = None,
+    written: str = SAMPLE_TEXT,
+) -> dict[str, Any]:
+    return filled_in(load_lab(course, lab), answers, written)

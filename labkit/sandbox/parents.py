@@ -1,0 +1,148 @@
+"""Two ways to start a child: forked from a warm parent on Linux, or afresh on any system."""
+
+import contextlib
+import ctypes
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NoReturn, Protocol
+
+import psutil
+
+from labkit.sandbox import child
+from labkit.sandbox.setting import Setting
+
+_PR_SET_PDEATHSIG = 1
+
+
+class Parent(Protocol):
+    def start_child(self) -> tuple[int, Connection]: ...
+
+    def end_child(self) -> None:
+        """Kill the child, and return once it is gone."""
+
+
+class SpawningParent:
+    def __init__(self, setting: Setting, scratch: Path) -> None:
+        self._arguments = str(scratch), setting.starter, setting.modules
+        self._child: Any = None
+
+    def start_child(self) -> tuple[int, Connection]:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        self._child = context.Process(target=child.spawned_main, args=(theirs, *self._arguments))
+        self._child.start()
+        theirs.close()
+        return self._child.pid, ours
+
+    def end_child(self) -> None:
+        kill_with_descendants(self._child.pid)
+        self._child.join()
+
+
+class WarmParent:
+    """Forks itself at once, so it must be made before this process has read anything secret."""
+
+    def __init__(self, setting: Setting, scratch: Path) -> None:
+        self._confined, self._child = setting.confined, 0
+        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        importer = child.warm_up(setting.starter, setting.modules)
+        gc.freeze()  # the collector would otherwise copy every page that it visits
+        if os.fork() == 0:
+            _serve_orders(theirs, setting, scratch, importer)
+        theirs.close()
+        importer.retire()
+        if problem := self._orders.recv(4096).removeprefix(b"."):
+            raise OSError(problem.decode())
+
+    def start_child(self) -> tuple[int, Connection]:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._orders, [b"start"], [theirs.fileno()])
+        self._child = int(self._orders.recv(32))
+        return self._child, Connection(ours.detach())
+
+    def end_child(self) -> None:
+        if not self._confined:
+            kill_with_descendants(self._child)
+        self._orders.send(b"end")
+        self._orders.recv(32)
+
+
+def kill_with_descendants(pid: int) -> None:
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        for each in (*process.children(recursive=True), process):
+            with contextlib.suppress(psutil.Error):
+                each.kill()
+
+
+def _serve_orders(
+    orders: socket.socket, setting: Setting, scratch: Path, importer: Any
+) -> NoReturn:
+    try:
+        libc = ctypes.CDLL(None)
+        libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        _keep_only(orders.fileno())
+        try:
+            confinement = _confinement(setting, scratch)
+        except Exception as problem:
+            orders.send(f".{problem}".encode())
+            raise
+        _limit_resources(setting)
+        child.move_into(str(scratch))
+        gc.freeze()
+        orders.send(b".")
+        while ends := socket.recv_fds(orders, 32, 1)[1]:
+            if (pid := os.fork()) == 0:
+                libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+                orders.close()
+                if confinement:
+                    confinement.enter()
+                child.serve(Connection(ends[0]), importer)
+            os.close(ends[0])
+            orders.send(b"%d" % pid)
+            orders.recv(32)
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+            orders.send(b"ended")
+    finally:
+        os._exit(1)
+
+
+def _confinement(setting: Setting, scratch: Path) -> Any:
+    if not setting.confined:
+        return None
+    from labkit.sandbox.confinement import Confinement  # its libraries exist only on Linux
+
+    return Confinement(scratch, [*setting.private, scratch.parent])
+
+
+def _keep_only(descriptor: int) -> None:
+    """Cut this process off from the judge's pipes and from the terminal."""
+    for name in os.listdir("/proc/self/fd"):
+        if int(name) != descriptor:
+            nowhere = os.open(os.devnull, os.O_RDWR)
+            # Replaced rather than closed: objects that still hold these numbers may close them.
+            os.dup2(nowhere, int(name))
+            if nowhere != int(name):
+                os.close(nowhere)
+
+
+def _limit_resources(setting: Setting) -> None:
+    import resource
+
+    address_space = psutil.Process().memory_info().vms + setting.memory_bytes
+    for kind, limit in (
+        (resource.RLIMIT_AS, address_space),
+        (resource.RLIMIT_FSIZE, setting.output_bytes),
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_NOFILE, 256),
+    ):
+        ceiling = resource.getrlimit(kind)[1]
+        limit = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
+        resource.setrlimit(kind, (limit, limit))

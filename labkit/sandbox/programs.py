@@ -1,0 +1,92 @@
+"""Runs a student's statements, in the child. `tuning_lib` is served from memory, never from disk."""
+
+import __future__
+
+import builtins
+import linecache
+import sys
+from collections.abc import Mapping
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any, NamedTuple
+
+
+class Piece(NamedTuple):
+    """One top-level statement, and where it came from."""
+
+    label: str
+    line: int
+    text: str
+
+
+Program = tuple[Piece, ...]
+
+
+def run(program: Program, scope: dict[str, Any]) -> BaseException | None:
+    """Run every statement that can run, and return the last error of those that cannot.
+
+    Failures get a second try at the end, for cells that were saved out of order.
+    """
+    failed = [piece for piece in program if _attempt(piece, scope)]
+    errors = [_attempt(piece, scope) for piece in failed]
+    return next(filter(None, reversed(errors)), None)
+
+
+def _attempt(piece: Piece, scope: dict[str, Any]) -> BaseException | None:
+    padding, lines = "\n" * (piece.line - 1), [f"{line}\n" for line in piece.text.split("\n")]
+    known: Any = linecache.cache.setdefault(piece.label, (0, None, [], piece.label))
+    known[2].extend(["\n"] * (piece.line - 1 - len(known[2])))
+    known[2][piece.line - 1 : piece.line - 1 + len(lines)] = lines
+    try:
+        flags = __future__.annotations.compiler_flag
+        exec(compile(padding + piece.text, piece.label, "exec", flags, dont_inherit=True), scope)
+    except BaseException as error:
+        return error
+    return None
+
+
+class Importer:
+    """Imports the starter's and the student's modules. A stray `numpy.py` never hides numpy."""
+
+    def __init__(self, starter: Mapping[str, Program]) -> None:
+        self._programs = dict(starter)
+        sys.meta_path.insert(0, self)
+
+    def retire(self) -> None:
+        sys.meta_path.remove(self)
+
+    def add(self, programs: Mapping[str, Program]) -> None:
+        self._programs |= programs
+        if any(name.startswith("tuning_lib") for name in programs):
+            for name in [name for name in sys.modules if name.startswith("tuning_lib")]:
+                del sys.modules[name]
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.partition(".")[0] == "tuning_lib":
+            if name not in self._programs:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        elif (
+            name not in self._programs
+            or name in sys.stdlib_module_names
+            or PathFinder.find_spec(name)
+        ):
+            return None
+        is_package = any(other.startswith(f"{name}.") for other in self._programs)
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        run(self._programs[module.__name__], vars(module))
+
+
+class _NoShell:
+    """Stands in for IPython, so that `%pip` and `!ls` do nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *args, **kwargs: None
+
+
+def add_notebook_builtins() -> None:
+    vars(builtins).update(get_ipython=_NoShell, display=print)

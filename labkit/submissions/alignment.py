@@ -1,0 +1,83 @@
+"""Matches a student's cells to the released ones, by id, by text or by what they define."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from labkit.lab import Lab, role_of
+from labkit.submissions.contents import TypedCell
+
+PLACEHOLDER = "YOUR ANSWER HERE"
+ELSEWHERE = "(This cell was left blank, but the submission holds other writing. Look there.)"
+_DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
+
+
+@dataclass
+class Alignment:
+    """Keys are indices into the released cells."""
+
+    matched: dict[int, list[TypedCell]] = field(default_factory=lambda: defaultdict(list))
+    own: dict[int, list[TypedCell]] = field(default_factory=lambda: defaultdict(list))
+    """The student's own cells, under the released cell that they follow (-1 at the top)."""
+    order: list[int] = field(default_factory=list)
+    without_ids: bool = False
+
+
+def align(lab: Lab, cells: Sequence[TypedCell]) -> Alignment:
+    released = lab.release["cells"]
+    by_id = {cell["id"]: index for index, cell in enumerate(released)}
+    by_text = {
+        cell["source"].strip(): index
+        for index, cell in enumerate(released)
+        if "written" not in role_of(cell)
+    }
+    answers = {each.name: by_id[each.name] for each in lab.exercises}
+    alignment, last = Alignment(), -1
+    for cell in cells:
+        index = next((by_id[each] for each in cell.ids if each in by_id), None)
+        if index is None:
+            defined = (
+                answers[name] for name in _DEFINITION.findall(cell.source) if name in answers
+            )
+            index = by_text.get(cell.source.strip(), next(defined, None))
+        if index is None:
+            alignment.own[last].append(cell)
+            continue
+        alignment.matched[index].append(cell)
+        alignment.order.append(index)
+        last = index
+    alignment.without_ids = not any(each in by_id for cell in cells for each in cell.ids)
+    return alignment
+
+
+def written_answers(lab: Lab, alignment: Alignment, has_documents: bool) -> dict[str, str]:
+    """Return each question's answer. It is empty only if the student wrote nothing anywhere."""
+    released = lab.release["cells"]
+    answers, used = {}, set()
+    for index, cell in enumerate(released):
+        if name := role_of(cell).get("written"):
+            cells = cells_of_answer(alignment, index)
+            used.update(cells, alignment.matched[index - 1])
+            prompt = released[index - 1]["source"]
+            texts = [
+                each.source.replace(prompt, "") for each in (*alignment.matched[index - 1], *cells)
+            ]
+            parts = (text.replace(PLACEHOLDER, "").strip() for text in texts)
+            answers[name] = "\n\n".join(dict.fromkeys(filter(None, parts)))
+    kits_own = {cell["source"].strip() for cell in released} | {""}
+    wrote_elsewhere = has_documents or any(
+        cell.kind == "markdown" and cell not in used and cell.source.strip() not in kits_own
+        for cells in (*alignment.own.values(), *alignment.matched.values())
+        for cell in cells
+    )
+    return {name: text or (ELSEWHERE if wrote_elsewhere else "") for name, text in answers.items()}
+
+
+def cells_of_answer(alignment: Alignment, index: int) -> list[TypedCell]:
+    """Return the written answer's cell with any prose that the student put next to it."""
+    cells = [*alignment.own[index - 1], *alignment.matched[index], *alignment.own[index]]
+    typed = [cell for cell in cells if cell.kind == "markdown" or cell in alignment.matched[index]]
+    # A cell that was turned into code, or a comment in a new one, may be the answer.
+    blank = all(cell.source.strip() in ("", PLACEHOLDER) for cell in typed)
+    return cells if blank else typed

@@ -1,0 +1,142 @@
+"""Sorts a submission's files by what they hold, whatever they are called."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.util import decode_source
+from typing import Any
+
+from labkit.errors import Held
+from labkit.submissions.archives import DAMAGE, MB, Allowance, is_archive, unpack
+from labkit.submissions.folder import may_be_work
+
+MAX_CELLS = 2_000
+MAX_CODE = 2 * MB
+MAX_NESTED_ARCHIVES = 3
+_CONFLICT = re.compile(r"^<{7}( .*)?\n(?s:.*?)^>{7}", re.MULTILINE)
+_OPENS_AS_JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*\{")
+_DOCUMENTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf")
+
+
+@dataclass(frozen=True, eq=False)
+class TypedCell:
+    """A cell of a student's notebook. Only `outputs` and `attachments` are unvetted."""
+
+    kind: str
+    source: str
+    ids: tuple[str, ...]
+    """What it may have been called in the release, the most trustworthy first."""
+    outputs: Any = None
+    attachments: Any = None
+
+
+@dataclass
+class Contents:
+    notebooks: dict[str, list[TypedCell]] = field(default_factory=dict)
+    modules: dict[str, str] = field(default_factory=dict)
+    damaged: dict[str, tuple[str, bytes]] = field(default_factory=dict)
+    """Why each file that should hold work cannot be read, and its bytes."""
+    documents: list[str] = field(default_factory=list)
+
+
+def sort_files(files: Mapping[str, bytes]) -> Contents:
+    contents = Contents()
+    for name, content in _unpacked(files, contents, Allowance(), 0):
+        lowered = name.lower()
+        cells = _cells_in(name, content) if _OPENS_AS_JSON.match(content) else None
+        if cells is not None:
+            contents.notebooks[name] = cells
+        elif lowered.endswith(_DOCUMENTS) or _is_export(content):
+            contents.documents.append(name)
+        elif ".ipynb" in lowered or (_OPENS_AS_JSON.match(content) and b'"cell_type"' in content):
+            contents.damaged[name] = (_what_is_wrong(content), content)
+        elif lowered.endswith((".py", ".py.txt")):
+            _add_module(contents, name, content)
+    cells = [cell for each in contents.notebooks.values() for cell in each if cell.kind == "code"]
+    if sum(map(len, [*contents.modules.values(), *(cell.source for cell in cells)])) > MAX_CODE:
+        raise Held(f"It holds more code than the limit of {MAX_CODE // MB} MB.")
+    return contents
+
+
+def has_conflict(text: str) -> bool:
+    # Tested in this order because the search is quadratic on many opening markers.
+    opening = text.find("<<<<<<<")
+    return opening >= 0 and bool(_CONFLICT.match(text, opening))
+
+
+def as_text(value: Any) -> str:
+    """Return a notebook's multi-line string as valid text with plain line ends."""
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unpacked(
+    files: Mapping[str, bytes], contents: Contents, allowance: Allowance, depth: int
+) -> Iterator[tuple[str, bytes]]:
+    for name, content in files.items():
+        if name.lower().endswith(_DOCUMENTS) or not is_archive(content):
+            yield name, content
+            continue
+        if depth == MAX_NESTED_ARCHIVES:
+            raise Held(f"Its archives are nested deeper than the limit of {MAX_NESTED_ARCHIVES}.")
+        try:
+            inside = {
+                f"{name}/{path}": data for path, data in unpack(content, allowance, may_be_work)
+            }
+        except DAMAGE:
+            contents.damaged[name] = ("is a damaged archive", b"")
+        else:
+            yield from _unpacked(inside, contents, allowance, depth + 1)
+
+
+def _cells_in(name: str, content: bytes) -> list[TypedCell] | None:
+    try:
+        cells = json.loads(content, strict=False)["cells"]
+    except (ValueError, KeyError, RecursionError):
+        return None
+    if not isinstance(cells, list):
+        return None
+    if len(cells) > MAX_CELLS:
+        raise Held(f"{name} has {len(cells):,} cells; the limit is {MAX_CELLS:,}.")
+    return [_typed(cell) for cell in cells if isinstance(cell, dict)]
+
+
+def _typed(cell: dict[str, Any]) -> TypedCell:
+    def inside(value: Any, key: str) -> Any:
+        return value.get(key) if isinstance(value, dict) else None
+
+    metadata = cell.get("metadata")
+    ids = inside(inside(metadata, "nbgrader"), "grade_id"), cell.get("id"), inside(metadata, "id")
+    return TypedCell(
+        kind="markdown" if cell.get("cell_type") in ("markdown", "raw") else "code",
+        source=as_text(cell.get("source")).removeprefix("\ufeff"),
+        ids=tuple(each for each in ids if isinstance(each, str)),
+        outputs=cell.get("outputs"),
+        attachments=cell.get("attachments"),
+    )
+
+
+def _add_module(contents: Contents, name: str, content: bytes) -> None:
+    try:
+        contents.modules[name] = decode_source(content)
+    except (SyntaxError, ValueError, LookupError):
+        contents.damaged[name] = ("is not UTF-8 text, so Python cannot run it", content)
+
+
+def _is_export(content: bytes) -> bool:
+    return (
+        content[:100]
+        .lstrip(b"\xef\xbb\xbf \r\n")
+        .lower()
+        .startswith((b"%pdf", b"<!doctype", b"<html"))
+    )
+
+
+def _what_is_wrong(content: bytes) -> str:
+    if not content.strip():
+        return "is empty"
+    if b"<<<<<<<" in content:
+        return "holds merge-conflict markers"
+    return "is truncated or damaged, and is not a readable notebook"
