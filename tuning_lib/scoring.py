@@ -1,7 +1,6 @@
 """Scores a classifier's settings, so that a search need only choose them."""
 
 import functools
-import inspect
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -29,14 +28,14 @@ def cv_scorer(
     """
     table, labels = indexable(X, np.ravel(y))
     folds = _folds(tuple(labels.tolist()), cv)
-    seed = inspect.signature(estimator_cls).parameters.get("random_state")
-    defaults = {"random_state": SEED} if seed and seed.default is None else {}
 
     def rows(which: np.ndarray) -> Any:
         return table[which] if isinstance(table, np.ndarray) else _safe_indexing(table, which)
 
     def accuracy(params: Params, train: np.ndarray, test: np.ndarray) -> float:
-        model = estimator_cls(**defaults | params)
+        model = estimator_cls(**params)
+        if getattr(model, "random_state", SEED) is None:
+            model.random_state = SEED
         model.fit(rows(train), labels[train])
         return np.mean(np.ravel(model.predict(rows(test))) == labels[test])
 

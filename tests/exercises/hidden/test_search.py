@@ -124,8 +124,10 @@ class TestSampleLogUniform:
         expect_share(np.sum(draws[::2] < draws[1::2]), 200, 0.5, "")
         expect_share(np.sum(draws < 1e-6), 400, 0.5, "")
 
-    def test_equal_bounds(self, impl):
-        """Equal bounds give that value, and one draw is still an array."""
+    def test_close_bounds(self, impl):
+        """Handles bounds that are close or equal, and one draw is still an array."""
+        draws = np.asarray(impl.sample_log_uniform(4.0, 6.25, 200, np.random.default_rng(9)))
+        expect_share(np.sum(draws < 5), 200, 0.5, "")
         expect_close(impl.sample_log_uniform(0.5, 0.5, 1, np.random.default_rng(9)), [0.5])
 
 

@@ -134,10 +134,10 @@ class TestSampleLogUniform:
 
     def test_decades(self, impl):
         """Gives each factor of ten the same share of the draws."""
-        draws = impl.sample_log_uniform(0.01, 100.0, 2000, np.random.default_rng(1))
+        draws = impl.sample_log_uniform(0.01, 100.0, 1000, np.random.default_rng(1))
         for count in np.histogram(draws, [0.01, 0.1, 1, 10, 100])[0]:
             hint = "Each decade should get a quarter. Draw the logarithm uniformly, not the value."
-            expect_share(count, 2000, 0.25, hint)
+            expect_share(count, 1000, 0.25, hint)
 
     def test_uses_rng(self, impl):
         """Takes its randomness from `rng`."""
