@@ -48,10 +48,10 @@ def bayesian_search(
     require(np.ndim(X_start) == 2 and len(X_start) > 0, "X_start must hold one point in each row")
     require(budget >= len(X_start), "budget must be at least the number of starting points")
     X = np.array(X_start, dtype=float)
-    y = np.array([objective(x) for x in X])
+    y = np.array([objective(x) for x in X.copy()])
     for _ in range(budget - len(X_start)):
         x = propose(X, y)
-        X, y = np.vstack([X, x]), np.append(y, objective(x))
+        X, y = np.vstack([X, x]), np.append(y, objective(np.copy(x)))
     return X, y
     ### END SOLUTION
 

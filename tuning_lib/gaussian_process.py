@@ -43,6 +43,7 @@ def standardised(surrogate: Callable) -> Callable:
     """
 
     def in_own_units(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarray, ...]:
+        require(len(y) > 0, "y must hold at least one score")
         # Shifted first, equal scores have a spread of exactly 0 and not of 1e-16.
         centre, spread = np.mean(y), np.std(np.subtract(y, y[0])) or 1.0
         mu, sigma = surrogate(X, (y - centre) / spread, X_new)
