@@ -61,7 +61,7 @@ def measure(
             for name in modules
         ]
 
-    with _fresh_library(starter), contextlib.redirect_stderr(io.StringIO()):
+    with fresh_library(starter), contextlib.redirect_stderr(io.StringIO()):
         return with_suite(checks, [checks], run)
 
 
@@ -78,7 +78,7 @@ def _is_stub(answer: Any) -> bool:
 
 
 @contextlib.contextmanager
-def _fresh_library(starter: Path) -> Iterator[None]:
+def fresh_library(starter: Path) -> Iterator[None]:
     """Import `tuning_lib` anew from `starter`, so that edits count without a restart."""
 
     def unload() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -57,6 +58,9 @@ class Course:
 
     def submission(self, student: str, lab: str) -> Path:
         return self.root / "submitted" / student / lab
+
+    def has_handed_in(self, student: str, lab: str) -> bool:
+        return os.path.lexists(self.submission(student, lab))
 
     def graded_notebook(self, student: str, lab: str) -> Path:
         return self.root / "autograded" / student / lab / f"{lab}.ipynb"

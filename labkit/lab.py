@@ -74,9 +74,9 @@ class Lab:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with anything but the submission that could change a verdict."""
+        """Changes with anything in the course that could change a verdict."""
         cells = manifest.file_digest(".ipynb", json.dumps(self.release))
-        return manifest.digest(cells, self.starter, self.suite, vars(self.limits), engine_version())
+        return manifest.digest(cells, self.starter, self.suite, vars(self.limits))
 
 
 @functools.cache

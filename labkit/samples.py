@@ -8,6 +8,7 @@ from typing import Any
 from labkit.building.library import MARKER
 from labkit.course import Course
 from labkit.lab import Lab, load_lab, role_of
+from labkit.submissions.statements import statements_of
 
 SAMPLE_TEXT = "A sample answer, which awaits marking."
 
@@ -31,6 +32,18 @@ def filled_in(
         typed = written if "written" in role else sources.get(role.get("answer", ""))
         cell["source"] = typed or cell["source"]
     return notebook
+
+
+def filled_modules(lab: Lab, answers: Mapping[str, str | None] | None = None) -> dict[str, str]:
+    """Return the starter's modules, filled in as `filled_in` fills the notebook."""
+    sources = {**reference_answers(lab), **(answers or {})}
+    files = {}
+    for exercise in lab.exercises:
+        starter = lab.starter[f"{exercise.module}.py"]
+        stub = next(each.text for each in statements_of(starter) if exercise.name in each.binds)
+        path = f"tuning_lib/{exercise.module}.py"
+        files[path] = files.get(path, starter).replace(stub, sources[exercise.name] or stub)
+    return files
 
 
 def answered(

@@ -21,7 +21,7 @@ def copy_course(folder: Path, labs: Sequence[str] = ()) -> Course:
     if folder.exists() and any(not each.name.startswith(".") for each in folder.iterdir()):
         raise KitError(f"{folder} is not empty. Name a new folder, so that nothing is overwritten.")
     course = Course(folder.resolve())
-    junk = shutil.ignore_patterns("__pycache__", ".*", "update.sh", "dev.txt")
+    junk = shutil.ignore_patterns("__pycache__", ".*", "*.sh", "dev.txt")
     origins = {"tuning_lib": _INSTALLED} | dict.fromkeys(_FOLDERS, TEMPLATE.root)
     for name, origin in origins.items():
         shutil.copytree(origin / name, folder / name, ignore=junk, copy_function=shutil.copyfile)

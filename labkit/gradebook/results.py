@@ -76,7 +76,7 @@ def load_results(course: Course, lab: Lab, students: Collection[str] | None = No
     def result(student: str) -> Result:
         name, row = names.get(student, ""), stored.get(student)
         folder = course.submission(student, lab.name)
-        if not folder.exists() and not folder.is_symlink():
+        if not course.has_handed_in(student, lab.name):
             return Result(student, "missing", "Nothing was handed in.", name)
         stale = f"It has not been graded as it now stands. Run `tuning-lab grade {lab.name}`."
         if row is None or row.fingerprint != fingerprint(folder, lab.fingerprint):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from labkit.gradebook.book import VERDICTS, cell_name, submissions_of
 from labkit.gradebook.labs import register_lab
-from labkit.lab import Lab
+from labkit.lab import Lab, engine_version
 from labkit.verdict import Verdict
 
 # Tables rather than mapped classes: the mapper's work would cost more than grading does.
@@ -33,10 +33,13 @@ class Writer:
             self._cells = {(kind, name): cell_id for kind, name, cell_id in rows}
 
     def settled(self) -> dict[str, str]:
-        """Return the fingerprint of each submission whose scores stand in the gradebook."""
+        """Return the fingerprint of each submission that this version of the kit has scored."""
         students = select(api.SubmittedAssignment.student_id).where(submissions_of(self._lab))
         query = select(VERDICTS.c.student, VERDICTS.c.fingerprint).where(
-            VERDICTS.c.lab == self._lab, VERDICTS.c.held == "", VERDICTS.c.student.in_(students)
+            VERDICTS.c.lab == self._lab,
+            VERDICTS.c.held == "",
+            VERDICTS.c.engine == engine_version(),
+            VERDICTS.c.student.in_(students),
         )
         with self._book.begin():
             return {student: fingerprint for student, fingerprint in self._book.execute(query)}
@@ -59,7 +62,7 @@ class Writer:
             row = {"fingerprint": fingerprint, "held": verdict.held, "verdict": verdict.to_json()}
             book.execute(
                 insert(VERDICTS).prefix_with("OR REPLACE"),
-                row | {"lab": self._lab, "student": student},
+                row | {"engine": engine_version(), "lab": self._lab, "student": student},
             )
 
     def _find(self, student: str) -> Any:

@@ -11,6 +11,7 @@ from datetime import datetime
 from tqdm import tqdm
 
 from labkit.course import Course
+from labkit.deadlines import load_deadlines
 from labkit.errors import Held
 from labkit.files import write_atomically
 from labkit.grading.cluster import ClusterJudges
@@ -44,9 +45,10 @@ def grade_class(
 
     The notebook is written before its scores are committed, so a run that dies is simply rerun.
     """
+    load_deadlines(course)  # a mistake there should stop the command now, not after the grading
     with course.sole_writer():
         folders = course.student_folders() if students is None else students
-        handed_in = [each for each in folders if os.path.lexists(course.submission(each, lab.name))]
+        handed_in = [each for each in folders if course.has_handed_in(each, lab.name)]
         new = [
             s
             for s in handed_in
@@ -57,6 +59,7 @@ def grade_class(
             # Imported only now, so that the judges warm up while nbgrader loads.
             from labkit.gradebook.book import open_book
             from labkit.gradebook.writer import Writer
+            from labkit.standing import sync_penalties
 
             with open_book(course) as book:
                 writer = Writer(book, lab)
@@ -83,6 +86,7 @@ def grade_class(
                 for done in bar:
                     _keep_notebook(course, lab, done)
                     writer.record(done.student, done.fingerprint, done.graded.verdict, done.when)
+        sync_penalties(course, lab)
     return due
 
 
