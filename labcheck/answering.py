@@ -46,6 +46,7 @@ class Answerer:
             contextlib.redirect_stdout(printed),
             contextlib.redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
         ):
             try:
                 operation, target, details = self._read(request)
@@ -103,6 +104,10 @@ class Answerer:
 def home_function(number: int, name: str) -> Callable[..., Any]:
     """Marks, in a pickle, a function that stayed with the judge; unpickling swaps it out."""
     raise pickle.UnpicklingError("only an Answerer can read this message")
+
+
+def global_generator() -> Any:
+    return np.random.mtrand._rand
 
 
 class _JudgeUnpickler(pickle.Unpickler):

@@ -6,6 +6,7 @@ answer in the same way.
 """
 
 import builtins
+import contextlib
 import functools
 import io
 import pickle
@@ -15,8 +16,10 @@ from dataclasses import dataclass
 from types import BuiltinMethodType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from labcheck import plain
-from labcheck.answering import MAX_PRINTED, Answerer, home_function
+from labcheck.answering import MAX_PRINTED, Answerer, global_generator, home_function
 from labcheck.expectations import Mismatch
 
 MAX_CALLBACKS = 50_000
@@ -159,8 +162,11 @@ def in_process(find: Callable[[str], Any]) -> Transport:
 
     def transport(request: bytes, serve: Callable[[bytes], bytes]) -> bytes:
         servers.append(serve)
+        # As in the grader, `n_jobs` starts no processes: they could not reach the callbacks.
+        joblib = sys.modules.get("joblib")
         try:
-            return answerer.handle(request)
+            with joblib.parallel_config("sequential") if joblib else contextlib.nullcontext():
+                return answerer.handle(request)
         finally:
             servers.pop()
 
@@ -175,6 +181,8 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, item: Any) -> Any:
         if isinstance(item, type):
             return vars(item).get("_recipe", NotImplemented)
+        if item is np.random.mtrand._rand:  # frozen distributions hold it; do not copy it
+            return global_generator, ()
         if isinstance(item, Remote):
             raise TypeError(f"{item!r} is not plain data: numbers, text, lists, dicts or arrays")
         if not _stays_home(item):
