@@ -12,13 +12,15 @@ from tuning_lib.spaces import Space
 from tuning_lib.warping import WarpedLearner, shortfalls
 
 # Exploring cannot pay off in the last few trials, so they trust the mean and shrink sigma.
-CLOSING_TRIALS, CLOSING_DOUBT = 3, 0.3
+CLOSING_DOUBT = 0.3
 
 
 def tune_with_bayes(
     objective: Callable[[np.ndarray], float], space: Space, budget: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Maximise `objective` on the unit cube of `space`. Return `(points, scores)`."""
+    n_start = min(6 + 2 * space.dims, max(budget // 2, 3), budget)
+    n_closing = min(3 + space.dims // 2, budget // 5)
     model = WarpedLearner(space.feature_axes)
 
     def propose(X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -26,14 +28,12 @@ def tune_with_bayes(
         if np.ptp(shortfall) == 0:  # Equal scores teach nothing.
             return space.snap(rng.random(space.dims))
         process = model.update(space.features(X), shortfall)
-        closing = budget - len(y) <= min(CLOSING_TRIALS, budget // 5)
-        if closing:
+        if budget - len(y) <= n_closing:
             return _refine(process, space, X, y, rng)
         promise = _promise(process, space.features, doubt=1.0)
         cube = np.zeros(space.dims), np.ones(space.dims)
         return best_untried(promise, space, cube, X, leader, rng)
 
-    n_start = min(6 + 2 * space.dims, max(budget // 2, 3), budget)
     start = space.snap(qmc.LatinHypercube(space.dims, rng=rng).random(n_start))
     return bayesian_search(objective, start, budget, propose)
 
