@@ -112,7 +112,7 @@ def _checked_deadline(course: Course, lab: Lab) -> Deadline | None:
 
 def _timing(course: Course, lab: Lab, deadline: Deadline | None, student: str) -> _Timing:
     folder = course.submission(student, lab.name)
-    if not folder.exists():
+    if not course.has_handed_in(student, lab.name):
         return _Timing()
     receipt = read_receipt(course, student, lab.name)
     platform = receipt.platform.title()

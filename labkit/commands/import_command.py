@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     for name, reason in summary.unplaced.items():
         by_reason[reason].append(name if name.isprintable() else ascii(name))
     for reason, names in by_reason.items():
-        print(f"\nNot placed, as {reason}:", *names, sep="\n  ")
+        print(f"\nNot placed. {reason}", *names, sep="\n  ")
     if summary.new or summary.replaced:
         print(f"\nNext: tuning-lab grade {lab}")
     return 1 if summary.unplaced else 0

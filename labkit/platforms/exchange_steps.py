@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader.exchange import default
 from nbgrader.utils import ignore_patterns
 
-from labkit.building.build import ensure_built, release_files
+from labkit.building.build import release_files
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import write_tree
@@ -23,7 +23,6 @@ class ReleaseAssignment(default.ExchangeReleaseAssignment):
         course, name = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
         if name in course.labs():
             try:
-                ensure_built(course)
                 self.files = release_files(course, name)
             except KitError as problem:
                 self.fail(str(problem))

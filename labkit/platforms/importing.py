@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from labkit.course import Course
-from labkit.errors import KitError
+from labkit.errors import Held, KitError
 from labkit.platforms.class_list import ClassList
 from labkit.platforms.download import Download
 from labkit.platforms.layout import Layout, recognise
-from labkit.platforms.people import Directory, Match, Person, safe_name
+from labkit.platforms.people import Directory, Match, Person, portable_name
 from labkit.platforms.receipts import Receipt, read_receipt, write_receipt
 from labkit.platforms.replaced import set_aside
 from labkit.platforms.upload import Upload
+from labkit.submissions.archives import Allowance
 
 TIMESTAMP = "timestamp.txt"
 
@@ -91,9 +92,9 @@ def _enrol_roster(directory: Directory, roster: ClassList, summary: Summary) -> 
 
 def _doubt(person: Person, match: Match) -> str:
     return (
-        f"it is not certain who {person.name or 'this'} is: {match.doubt}. Give --roster this "
+        f"It is not certain who {person.name or 'this'} is: {match.doubt}. Give --roster this "
         "assignment's Moodle worksheet or Canvas gradebook. If the doubt remains, add a column "
-        '"Username" to that sheet and put the student\'s id in it'
+        '"Username" to that sheet and put the student\'s id in it.'
     )
 
 
@@ -118,7 +119,7 @@ def _all_stamped(uploads: list[Upload]) -> bool:
 def _destinations(upload: Upload, keep_timestamp: bool) -> dict[str, str]:
     """Return each file's path in the download, by a path that every file system keeps distinct."""
     wanted = {
-        source: PurePosixPath(*map(safe_name, path.split("/")))
+        source: PurePosixPath(*map(portable_name, path.split("/")))
         for source, path in sorted(upload.files.items())
     }
     used = {str(folder).casefold() for path in wanted.values() for folder in path.parents}
@@ -144,22 +145,18 @@ def _place(
     receipt: Receipt,
     summary: Summary,
 ) -> None:
-    summary.unplaced |= {
-        source: download.refused[source] for source in files.values() if source in download.refused
-    }
     try:
-        # If every file was refused, the folder is left empty: that is held, and not missing.
-        contents = {
-            path: download.read(source)
-            for path, source in files.items()
-            if source not in download.refused
-        }
-    except KitError as problem:
-        summary.unplaced |= dict.fromkeys(files.values(), str(problem))
-        return
+        contents = _contents(files, download)
+    except Held as refusal:
+        # Part of a submission could earn a wrong grade, and none of it would look like no work.
+        folder = f"submitted/{student}/{lab}/"
+        why = f"{refusal} The work is held until you copy the files that matter into {folder}."
+        summary.unplaced |= dict.fromkeys(files.values(), why)
+        listing = (f"{source!a}: {download.sizes[source]} bytes" for source in files.values())
+        contents = {"not-imported.txt": "\n".join([why, *listing]).encode(errors="replace")}
     folder, before = course.submission(student, lab), read_receipt(course, student, lab)
     digest = _digest(contents)
-    existed = folder.exists() or folder.is_symlink()
+    existed = course.has_handed_in(student, lab)
     # Compared with what was imported, so that a submission mended by hand stays mended.
     if existed and digest == (known := before.digest or _digest_of_folder(folder)):
         summary.unchanged.append(student)
@@ -186,6 +183,16 @@ def _place(
     write_receipt(course, student, lab, replace(receipt, digest=digest))
     incoming.rename(folder)
     (summary.replaced if existed else summary.new).append(student)
+
+
+def _contents(files: dict[str, str], download: Download) -> dict[str, bytes]:
+    """Read one student's files, within the limits that the grader sets on a submission."""
+    allowance = Allowance()
+    for path, source in files.items():
+        if source in download.links:
+            raise Held(f"{path} is a link, and links are not followed.")
+        allowance.charge(path, download.sizes[source])
+    return {path: download.read(source) for path, source in files.items()}
 
 
 def _digest(contents: dict[str, bytes]) -> str:

@@ -10,9 +10,9 @@ from labkit.platforms.upload import Upload
 
 WRAPPERS = {"submissions", "submitted", "download", "downloads", "students", "class"}
 WHY_NOT = {
-    "canvas": "its name is not one that Canvas gives",
-    "moodle": "its name is not one that Moodle gives",
-    "folder": "it belongs to another lab, or its name does not say whose it is",
+    "canvas": "The name is not one that Canvas gives.",
+    "moodle": "The name is not one that Moodle gives.",
+    "folder": "It belongs to another lab, or its name does not say whose it is.",
 }
 
 
@@ -29,7 +29,7 @@ def recognise(
     # Zipping a folder, or unzipping into one, wraps the real download in it.
     prefix = ""
     while True:
-        paths = [path.removeprefix(prefix) for path in download.paths]
+        paths = [path.removeprefix(prefix) for path in download.sizes]
         platform, uploads = _platform_uploads(paths, lab)
         if uploads or not (wrapper := _wrapper(paths, download.name, labs, students)):
             break
@@ -44,8 +44,11 @@ def recognise(
     for upload in uploads:
         upload.files = {prefix + source: path for source, path in upload.files.items()}
     placed = {source for upload in uploads for source in upload.files}
-    unplaced = [path for path in download.paths if path not in placed]
-    why = {path: download.refused.get(path, WHY_NOT[platform]) for path in unplaced}
+    why = {
+        path: "Links are not followed." if path in download.links else WHY_NOT[platform]
+        for path in download.sizes
+        if path not in placed
+    }
     return Layout(platform, uploads, why)
 
 

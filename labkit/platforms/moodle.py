@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from labkit.errors import KitError
-from labkit.platforms.class_list import ClassList, Entry, GradeColumn, columns_of, person_in
+from labkit.platforms.class_list import TITLES, ClassList, Entry, GradeColumn, columns_of, person_in
 from labkit.platforms.people import Person
 from labkit.platforms.sheets import Row, Sheet, cell, number_in, read_sheet, squash
 from labkit.platforms.upload import Upload
@@ -15,7 +15,9 @@ from labkit.platforms.upload import Upload
 FILE_NAME = re.compile(
     r"(?P<name>[^/_]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)", re.DOTALL
 )
-PARTICIPANT = re.compile(r"\D+(\d+)")
+PARTICIPANT = re.compile(r"\D{2,}([1-9]\d*)")
+# Several languages call the identifier plain "ID".
+ROSTER_IDS = {squash(title) for title in (*TITLES["id"], *TITLES["login"], "student")} - {"id"}
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 TIME_FORMATS = [
     f"%A, {day}, {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%I:%M %p", "%H:%M")
@@ -46,7 +48,7 @@ def read_worksheet(path: Path, lab: str) -> ClassList | None:
     identifier, status = sheet.column("Identifier") or 0, sheet.column("Status")
     modified = sheet.column("Last modified (submission)")
     if sheet.column("Identifier") is None:
-        # The titles are translated, but their order is fixed. The status is just before the grade.
+        # The titles are translated, but their order is fixed.
         maximum = _maximum_column(list(sheet.rows.values())) or 0
         emails = (i for i in range(maximum) if any(map(EMAIL.fullmatch, sheet.cells(i))))
         columns |= {"id": None, "name": 1 if maximum > 3 else None, "email": next(emails, None)}
@@ -87,6 +89,7 @@ def _find_header(rows: list[Row]) -> int | None:
                 len(each) == len(row) and PARTICIPANT.fullmatch(each[0].strip()) for each in below
             )
             and not PARTICIPANT.fullmatch(row[0].strip())
+            and squash(row[0]) not in ROSTER_IDS
             and _maximum_column(below)
         ):
             return index
@@ -94,7 +97,7 @@ def _find_header(rows: list[Row]) -> int | None:
 
 
 def _maximum_column(rows: list[Row]) -> int | None:
-    """Find the run of columns: words, grades or blanks, one number for everyone, words."""
+    """Find the column with one number for everyone, between the grades and a column of words."""
     columns = [[text.strip() for text in column] for column in zip(*rows, strict=True)]
 
     def is_words(cells: list[str]) -> bool:

@@ -180,7 +180,7 @@ def _new_id(person: Person, used: set[str]) -> str:
     own = person.keys.get("id") or person.keys.get("login") or person.keys.get("number")
     slug = "-".join(re.findall(r"\w+", person.name.casefold()))
     wanted = own or person.fallback_id or slug or person.keys.get("email", "")
-    base = student = safe_name(wanted).lstrip(".")[:80] or "student"
+    base = student = portable_name(wanted).lstrip(".")[:80] or "student"
     count = 1
     while student.casefold() in used:
         count += 1
@@ -188,7 +188,9 @@ def _new_id(person: Person, used: set[str]) -> str:
     return student
 
 
-def safe_name(name: str) -> str:
+def portable_name(name: str) -> str:
     """Return a file name that Windows, macOS and Linux all accept."""
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", unicodedata.normalize("NFC", name))
+    name = re.sub(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]', "_", unicodedata.normalize("NFC", name))
+    if len(raw := name.encode()) > 200:
+        name = raw[:150].decode(errors="ignore") + raw[-40:].decode(errors="ignore")
     return name.rstrip(". ") or "_"

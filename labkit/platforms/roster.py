@@ -33,6 +33,8 @@ def _read_roster(path: Path) -> ClassList:
         columns["name" if has_id else "id"] = sheet.column("student")
     entries: dict[str, Entry] = {}
     for line, row in sheet.rows.items():
+        if any(len(row[at].strip().splitlines()) > 1 for at in columns.values() if at is not None):
+            raise sheet.error(line, "a name or id runs over lines. Is a quotation mark unclosed?")
         person = person_in(row, columns, {})
         if not person.keys and not person.name:
             continue

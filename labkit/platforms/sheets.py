@@ -23,7 +23,7 @@ class Sheet:
     name: str
     header: Row
     rows: dict[int, Row]
-    """By line number. Each is as wide as the header, and none is empty."""
+    """By line, as a spreadsheet numbers them. Each is as wide as the header, and none is empty."""
 
     def column(self, *titles: str) -> int | None:
         """Return the column with the first of `titles` that the header has."""
@@ -63,7 +63,7 @@ def read_sheet(path: Path, find_header: Callable[[list[Row]], int | None]) -> Sh
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
         )
-        lines = {reader.line_num: row for row in reader if any(map(str.strip, row))}
+        lines = {line: row for line, row in enumerate(reader, 1) if any(map(str.strip, row))}
         rows = list(lines.values())
         if (start := find_header(rows)) is not None:
             found.append(Sheet(path.name, rows[start], dict(list(lines.items())[start + 1 :])))

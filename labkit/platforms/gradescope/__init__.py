@@ -1,0 +1,1 @@
+"""A Gradescope autograder that runs the kit's own engine."""

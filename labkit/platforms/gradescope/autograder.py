@@ -1,0 +1,69 @@
+"""What runs on Gradescope: `try ROOT` when the image is built, `grade ROOT` for a submission."""
+
+import json
+import sys
+from pathlib import Path
+
+from labkit.errors import KitError
+from labkit.files import write_atomically
+from labkit.grading.judge_process import JudgeFailure, JudgeProcess
+from labkit.lab import Exercise, Lab, Limits, Question
+from labkit.platforms.gradescope.results import Results, not_graded, results_of
+from labkit.sandbox.canary import sandbox_problem
+from labkit.submissions.folder import read_folder
+
+WAY_FORWARD = (
+    "On Gradescope that means downloading the submissions for `tuning-lab grade`, or uploading "
+    "the zip from `tuning-lab bundle LAB --gradescope --no-sandbox`."
+)
+
+
+def main(action: str, root: Path) -> int:
+    given = json.loads((root / "source" / "lab.json").read_bytes())
+    lab, unconfined = _lab(given["lab"]), given["unconfined"]
+    if action == "try":
+        return _try_reference(lab, unconfined)
+    if not unconfined and (problem := sandbox_problem()):
+        results = not_graded(f"This is for the instructor to mend. {problem} {WAY_FORWARD}")
+    else:
+        results = _grade(lab, root / "submission", unconfined)
+    write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
+    return 0
+
+
+def _grade(lab: Lab, folder: Path, unconfined: bool) -> Results:
+    try:
+        with JudgeProcess(lab, sandbox=not unconfined) as judge:
+            return results_of(lab, judge.grade(read_folder(folder)).verdict, unconfined)
+    except (KitError, JudgeFailure) as problem:
+        # It may quote the reference or a hidden check. Only staff see standard output.
+        print(problem)
+        return not_graded("The autograder could not run. Its output tells the instructor why.")
+
+
+def _try_reference(lab: Lab, unconfined: bool) -> int:
+    # Images are built and run on different machines, so each run tests the sandbox for itself.
+    if not unconfined and (problem := sandbox_problem()):
+        print(f"WARNING, from the machine that builds the image. {problem} {WAY_FORWARD}")
+        print("Submit a test. If it comes back NOT GRADED for this reason, so will every other.")
+        unconfined = True
+    try:
+        with JudgeProcess(lab, sandbox=not unconfined) as judge:
+            judge.wait_until_ready()
+    except KitError as failure:
+        print(failure)
+        return 1
+    full = sum(exercise.points for exercise in lab.exercises)
+    print(f"The reference answers get {full:g} of {full:g}. Set the autograder's points to that.")
+    return 0
+
+
+def _lab(fields: dict) -> Lab:
+    fields["exercises"] = [Exercise(**each) for each in fields["exercises"]]
+    fields["questions"] = [Question(**each) for each in fields["questions"]]
+    fields["limits"] = Limits(**fields["limits"])
+    return Lab(**fields)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], Path(sys.argv[2]).resolve()))

@@ -1,0 +1,74 @@
+"""Downloads and sheets in the forms that Canvas and Moodle give them."""
+
+import contextlib
+import csv
+import io
+import json
+import zipfile
+
+from nbgrader.api import Gradebook
+
+from labkit.cli import main
+
+LAB = "00-mini"
+CANVAS_HEADER = "Student,ID,SIS User ID,SIS Login ID,Section"
+MOODLE_HEADER = (
+    'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",'
+    '"Last modified (submission)","Last modified (grade)","Feedback comments"'
+)
+
+
+def command(course, *arguments, status=0):
+    """Run a command in this process, which spares importing nbgrader again. Return its output."""
+    output = io.StringIO()
+    with (
+        contextlib.chdir(course.root),
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
+    ):
+        assert main(list(map(str, arguments))) == status, output.getvalue()
+    return output.getvalue()
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
+    return path
+
+
+def saved(path, *lines):
+    path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+    return path
+
+
+def moodle_file(name, participant, file="work.ipynb"):
+    return f"{name}_{participant}_assignsubmission_file/{file}"
+
+
+def moodle_row(participant, name, email, modified="-", status="Submitted for grading", grade=""):
+    return (
+        f'"Participant {participant}","{name}",{email},"{status}",{grade},9.00,Yes,"{modified}",-,'
+    )
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def tree(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course.root / 'gradebook.db'}")
+
+
+def mark(course, student, score):
+    """Mark the written answer as the formgrader does."""
+    with gradebook(course) as book:
+        grade = book.find_grade("why", LAB, LAB, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        book.db.commit()
