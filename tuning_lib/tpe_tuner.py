@@ -90,8 +90,12 @@ class MixedParzen:
         n_axes = len(self.numeric)
         if n_axes == 0:
             return np.empty(0)
+        # Good points may lie on several hills, so measure only some of those nearest to the best.
+        coordinates = good[:, self.numeric]
+        by_distance = np.argsort(np.linalg.norm(coordinates - coordinates[0], axis=1))
+        nearest = by_distance[: rng.integers(len(good) // 5, len(good)) + 1]
         # The floor stops a few good points that happen to agree from freezing an axis.
-        spread = np.maximum(good[:, self.numeric].std(axis=0), min(3 / n_trials, 0.3))
+        spread = np.maximum(coordinates[nearest].std(axis=0), min(3 / n_trials, 0.3))
         bandwidths = spread * np.exp(rng.uniform(*np.log(SCALES)))
         if rng.random() < LEAP_CHANCE:
             bandwidths[rng.integers(n_axes)] = LEAP_BANDWIDTH
