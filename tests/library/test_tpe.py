@@ -99,7 +99,9 @@ def test_search_finds_the_best_choices_and_refines_the_numbers():
     def objective(point):
         return bowl(point[:2]) - (int(point[2] * 6) != 4) - (int(point[3] * 3) != 0)
 
-    runs = [tune_with_tpe(objective, [0, 0, 6, 3], 100, np.random.default_rng(s)) for s in range(5)]
+    runs = [
+        tune_with_tpe(objective, [0, 0, 6, 3], 100, np.random.default_rng(s)) for s in range(25)
+    ]
     # Random search gets this close about once in 570 runs.
     assert np.median([scores.max() for _, scores in runs]) > -1e-4
 
