@@ -1,6 +1,7 @@
 """`tuning-lab feedback LAB`: each student's page."""
 
 import argparse
+import sys
 
 from labkit.course import Course
 
@@ -10,6 +11,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Importing nbgrader would compile this optional URL grammar, which is half the command's time.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
     from labkit.lab import load_lab
     from labkit.pages.feedback import write_feedback
     from labkit.pages.rendering import count

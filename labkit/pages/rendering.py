@@ -1,6 +1,8 @@
 """Fills the templates. Whatever a person typed stays text."""
 
 import functools
+import re
+from html.entities import html5
 from typing import Any
 
 import jinja2
@@ -29,6 +31,19 @@ def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 
 
+def plain_maths(text: str) -> str:
+    """Write simple formulas such as `$\\kappa = 2$` without TeX, which would need a script."""
+
+    def symbol(command: re.Match[str]) -> str:
+        return html5.get(f"{command[1]};", command[0])
+
+    def formula(match: re.Match[str]) -> str:
+        plain = re.sub(r"\\([A-Za-z]+)", symbol, match[1])
+        return match[0] if "\\" in plain else plain
+
+    return re.sub(r"(?<!\$)\$(?!\s)([^$`]+)(?<!\s)\$(?![\d$])", formula, text)
+
+
 @functools.lru_cache
 def _markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.render(text))
@@ -51,6 +66,7 @@ def _environment() -> jinja2.Environment:
         inline=lambda text: Markup(inline_html(text)),
         markdown=_markdown,
         number=number,
+        plain_maths=plain_maths,
     )
     environment.globals["GRADES"] = GRADES
     return environment

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from labcheck.panels import distinct_failures
 from labkit.gradebook.results import Result
 from labkit.lab import Lab
 from labkit.pages.attention import concerns
@@ -42,7 +41,8 @@ class PassRate:
 @dataclass(frozen=True)
 class Mistake:
     exercise: str
-    text: str
+    check: str
+    advice: str
     students: list[str]
 
 
@@ -90,13 +90,12 @@ def pass_rates(graded: Sequence[Result]) -> list[PassRate]:
 
 
 def commonest_mistakes(graded: Sequence[Result]) -> list[Mistake]:
-    made: dict[tuple[str, str], list[str]] = defaultdict(list)
+    """Count the first failure of each answer, since the later ones mostly follow from it."""
+    made: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for result in graded:
         for mark in result.exercises:
-            failures = distinct_failures(mark.outcomes) if mark.answer else []
-            # Where a visible check names the mistake, the hidden ones only repeat it.
-            for each in [each for each in failures if not each.hidden] or failures:
-                text = each.cause or each.hint or f"Fails the check: {each.title}"
-                made[mark.name, text].append(result.student)
+            first = next((each for each in mark.outcomes if not each.passed), None)
+            if first and mark.answer:
+                made[mark.name, first.title, first.cause or first.hint].append(result.student)
     commonest = sorted(made.items(), key=lambda pair: -len(pair[1]))[:MAX_MISTAKES]
-    return [Mistake(exercise, text, students) for (exercise, text), students in commonest]
+    return [Mistake(*failure, students) for failure, students in commonest]

@@ -16,6 +16,7 @@ from labkit.pages.attention import concerns
 from labkit.pages.feedback import feedback_page
 from labkit.pages.grades import grade_of
 from labkit.pages.highlight import highlight
+from labkit.pages.rendering import plain_maths
 from labkit.pages.report import commonest_mistakes, histogram, pass_rates, report_page
 from labkit.standing import Standing
 
@@ -159,16 +160,18 @@ class TestReport:
         assert (chart.step, chart.counts) == (step, counts)
 
     def test_pass_rates_and_mistakes_count_students(self):
-        twice = replace(WRONG, outcomes=[VARIANCE, replace(VARIANCE, title="Again."), HIDDEN])
+        twice = replace(WRONG, outcomes=[VARIANCE, replace(VARIANCE, hint="It follows."), HIDDEN])
         subtle = replace(RIGHT, score=0, outcomes=[PASSED, HIDDEN])
         marks = [subtle, RIGHT, WRONG, twice, replace(BLANK, outcomes=[HIDDEN])]
         results = [standing(f"s{i}", mark, UNMARKED).result for i, mark in enumerate(marks)]
         exercise, question = pass_rates(results)
         assert exercise.counts == {"full": 1, "partial": 2, "none": 1, "blank": 1}
         assert (exercise.mean, question.mean) == (1.4, None)
-        assert [(each.text, each.students) for each in commonest_mistakes(results)] == [
-            ("This is the `variance`.", ["s2", "s3"]),
-            ("Fails the check: Other inputs.", ["s0"]),
+        assert [
+            (each.check, each.advice, each.students) for each in commonest_mistakes(results)
+        ] == [
+            ("Worked example.", "This is the `variance`.", ["s2", "s3"]),
+            ("Other inputs.", "", ["s0"]),
         ]
 
     def test_held_and_missing_work_stays_out_of_the_figures(self):
@@ -211,6 +214,12 @@ def test_what_people_typed_stays_text(make):
 )
 def test_extra_credit_and_exercises_without_points(score, out_of, outcome, grade):
     assert grade_of(Mark("bound", out_of, score, "code", outcomes=[outcome])) == grade
+
+
+def test_simple_formulas_are_written_out_and_the_rest_is_kept():
+    assert plain_maths(r"$\kappa = 2$ on $3 \times 3$") == "κ = 2 on 3 × 3"
+    for kept in (r"$\frac{a}{b}$", "from $5 to $6", "$$x$$"):
+        assert plain_maths(kept) == kept
 
 
 def test_highlights_each_kind_of_token():

@@ -1,0 +1,59 @@
+import json
+import re
+import shutil
+import sys
+
+from labkit.cli import main
+from tests.kit.classroom import ENVIRONMENT, kit
+
+
+def findings(output):
+    """Map each topic to what was said under it."""
+    return dict(re.findall(r"(?m)^(?:ok|FAIL) +(.+)\n((?: .*\n)*)", output))
+
+
+def test_a_new_course_is_well(course):
+    output = kit(course, "doctor").stdout
+    topics = "pins, kernel, sandbox, course.toml, nbgrader_config.py, generated files, gradebook"
+    assert findings(output) == dict.fromkeys(topics.split(", "), "")
+
+
+def test_outside_a_course_it_examines_the_installation(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["doctor"]) == 0
+    assert list(findings(capsys.readouterr().out)) == ["pins", "kernel", "sandbox"]
+    assert not any(tmp_path.iterdir())
+
+
+def test_it_names_every_fault_at_once_and_the_way_to_mend_it(course, tmp_path):
+    (course.root / "requirements" / "instructor.txt").write_text("numpy==1.0.0\n")
+    (course.root / "course.toml").write_text("[limits]\nseconds = -1\n")
+    (course.root / "nbgrader_config.py").unlink()
+    course.notebook("release", "00-mini").unlink()
+    (course.root / "gradebook.db").write_bytes(b"Not a database. " * 100)
+    kernel = tmp_path / "jupyter" / "kernels" / "python3"
+    kernel.mkdir(parents=True)
+    other_python = shutil.copy(sys.executable, tmp_path)
+    (kernel / "kernel.json").write_text(json.dumps({"argv": [other_python], "display_name": "3"}))
+
+    environment = ENVIRONMENT | {"JUPYTER_PATH": str(tmp_path / "jupyter")}
+    found = findings(kit(course, "doctor", status=1, env=environment).stdout)
+    for topic, phrases in {
+        "pins": ("numpy", "1.0.0", "pip install -r"),
+        "kernel": ("not this environment's", str(kernel)),
+        "course.toml": ("limits.seconds", "positive"),
+        "nbgrader_config.py": ("skip the hidden checks", "Copy it"),
+        "generated files": ("00-mini.ipynb is missing", "tuning-lab build"),
+        "gradebook": ("damaged", "backup"),
+    }.items():
+        assert all(phrase in found[topic] for phrase in phrases), found[topic]
+
+
+def test_a_failed_sandbox_or_a_missing_package_is_a_finding(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("labkit.sandbox.canary.sandbox_problem", lambda: "Landlock is absent.")
+    monkeypatch.setitem(sys.modules, "jupyter_client.kernelspec", None)
+    assert main(["doctor"]) == 1
+    found = findings(capsys.readouterr().out)
+    assert "Landlock is absent." in found["sandbox"]
+    assert "jupyter_client" in found["kernel"]
