@@ -9,8 +9,9 @@ from typing import Any
 import optuna
 
 from benchmarks.problems import Problem
+from tuning_lib.optimize import minimize
 
-Contender = Callable[[Problem, int], object]
+Contender = Callable[[Problem, int], None]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ def run(contender: Contender, problem: Problem, seed: int) -> Run:
     if len(scores) != problem.budget:
         raise RuntimeError(f"{problem.name}: {len(scores)} evaluations, not {problem.budget}")
     return Run(min(scores), cpu)
+
+
+def our_bayes(problem: Problem, seed: int) -> None:
+    minimize(problem.objective, problem.space, problem.budget, "bayes", seed)
+
+
+def our_tpe(problem: Problem, seed: int) -> None:
+    minimize(problem.objective, problem.space, problem.budget, "tpe", seed)
 
 
 def run_optuna(sampler: optuna.samplers.BaseSampler, problem: Problem) -> None:

@@ -123,15 +123,14 @@ def make_axis(name: str, source: Any) -> Axis:
     require(low <= high, f"{where} has parameters that scipy's {family.name} does not allow")
 
     # scipy's ppf costs more than a whole step of most searches, so the usual families avoid it.
+    log = family.name in ("loguniform", "reciprocal") and len(source.args) <= 2
+    log = log and "loc" not in source.kwds  # A shift spoils the logarithmic scale.
+    if not log and family.name not in ("uniform", "randint"):
+        return Quantiles(source)
+    require(math.isfinite(low) and math.isfinite(high), f"{where} must have finite bounds")
     if family.name == "randint":
         return Choice(range(int(low), int(high) + 1))
-    log = family.name in ("loguniform", "reciprocal")
-    if log or family.name == "uniform":
-        require(np.isfinite([low, high]).all(), f"{where} must have finite bounds")
-        shifted = log and (len(source.args) > 2 or "loc" in source.kwds)
-        if not shifted:
-            return Interval(float(low), float(high), log)
-    return Quantiles(source)
+    return Interval(float(low), float(high), log)
 
 
 def _are_sorted_numbers(values: Sequence) -> bool:

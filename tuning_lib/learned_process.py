@@ -18,7 +18,7 @@ from tuning_lib.kernels import matern52_kernel
 
 # For each kind of parameter: its prior median, its prior spread on the log scale, and its bounds.
 LENGTH_SCALE = 0.3, 1.0, 0.01, 30.0
-NOISE = 1e-6, 4.0, 1e-10, 10.0
+NOISE = 1e-3, 3.0, 1e-10, 10.0
 
 unit_kernel = partial(matern52_kernel, length_scale=1.0)
 
@@ -63,9 +63,12 @@ class Learner:
             process, gradient = self.fit(y, theta)
             return process.cost, gradient
 
+        if start is None:
+            # From much noise: the cost is too flat at little noise to lead away from it.
+            start = np.append(self.prior_centre[:-1], np.log(0.1))
         found = minimize(
             cost_and_gradient,
-            self.prior_centre if start is None else start,
+            start,
             jac=True,
             method="L-BFGS-B",
             bounds=self.bounds,

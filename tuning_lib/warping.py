@@ -3,6 +3,8 @@
 A few dreadful scores would otherwise flatten all the differences between the good ones.
 """
 
+import itertools
+
 import numpy as np
 
 from tuning_lib.learned_process import Learner, Process
@@ -31,28 +33,35 @@ def warp(shortfall: np.ndarray, offset: float | None) -> tuple[np.ndarray, float
 
 
 class WarpedLearner:
-    """Follows a growing set of trials with the most probable warp and process."""
+    """Follows a growing set of trials with the most probable warp and process.
+
+    In each round the process in use is learned again from where it stood. The warps take turns to
+    challenge it with a process learned from scratch, which also frees it from a poor local fit.
+    """
 
     def __init__(self, axes: np.ndarray) -> None:
         self.axes = axes
-        self.thetas: dict[float | None, np.ndarray] = {}
         self.offset: float | None = None
-        self.rivals: list[float | None] = list(OFFSETS[1:])
+        self.process: Process | None = None
+        self.challengers = itertools.cycle(OFFSETS)
         self.learned_at = 0
 
     def update(self, X: np.ndarray, shortfall: np.ndarray) -> Process:
+        """Return the process for the trials so far. Its `y` holds the warped scores."""
         learner = Learner(X, self.axes)
-        if len(X) < 1.02 * self.learned_at:  # Too little is new to change theta.
-            return learner.fit(warp(shortfall, self.offset)[0], self.thetas[self.offset])[0]
+        starts: list[tuple[float | None, np.ndarray | None]]
+        if self.process is None:
+            starts = [(offset, None) for offset in OFFSETS]
+        elif len(X) < 1.02 * self.learned_at:  # Too little is new to change theta.
+            return learner.fit(warp(shortfall, self.offset)[0], self.process.theta)[0]
+        else:
+            starts = [(self.offset, self.process.theta), (next(self.challengers), None)]
 
-        # After the first round, the rivals take turns to challenge the warp in use.
-        challengers = self.rivals[:1] if self.thetas else self.rivals
-        processes, costs = {}, {}
-        for offset in [self.offset, *challengers]:
+        fits = []
+        for offset, theta in starts:
             y, warp_cost = warp(shortfall, offset)
-            processes[offset] = process = learner.learn(y, self.thetas.get(offset))
-            self.thetas[offset], costs[offset] = process.theta, process.cost + warp_cost
-        queue = [*self.rivals[1:], self.rivals[0], self.offset]
-        self.offset, self.learned_at = min(costs, key=costs.__getitem__), len(X)
-        self.rivals = [offset for offset in queue if offset != self.offset]
-        return processes[self.offset]
+            process = learner.learn(y, theta)
+            fits.append((process.cost + warp_cost, offset, process))
+        _, self.offset, self.process = min(fits, key=lambda fit: fit[0])
+        self.learned_at = len(X)
+        return self.process
