@@ -13,6 +13,8 @@ from labcheck.proxy import AnswerError, Call, Impl
 CAUSES = {
     "NotImplementedError": "It raises NotImplementedError: a line of the stub is still there.",
     "SyntaxError": "It has a syntax error.",
+    "IndentationError": "It has a syntax error: its indentation is uneven.",
+    "TabError": "It has a syntax error: it mixes tabs and spaces.",
     "SystemExit": "It calls sys.exit() or exit().",
     "EOFError": "It waits for input(), and nobody is there to type.",
     "MemoryError": "It ran out of memory.",

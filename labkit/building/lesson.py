@@ -48,6 +48,10 @@ def read_lesson(course: Course, name: str, library: Library) -> Lesson:
     lesson, setup, imports = Lesson(name), None, {"check": "from labcheck import check"}
     for cell in jupytext.reads(text, "md").cells:
         options = {k: v for k, v in cell.metadata.items() if not k.startswith("lines_to_")}
+        if unreadable := options.get("incorrectly_encoded_metadata"):
+            raise KitError(
+                f'{where}: `{unreadable}` is not of the form `exercise="name" points=2`.'
+            )
         if cell.cell_type == "markdown" and "question" in options:
             lesson.cells += _question_cells(cell.source, options, where)
         elif MARKER.search(cell.source):

@@ -1,0 +1,141 @@
+import json
+import shutil
+
+import pytest
+
+from labkit.building.build import build, drift, ensure_built, release_files
+from labkit.building.template import copy_course
+from labkit.errors import KitError
+from labkit.lab import load_lab
+from tests.kit.classroom import kit, run
+from tests.kit.mini import LAB, UCB
+
+MODULE = "tuning_lib/acquisition.py"
+LESSON = f"lessons/{LAB}.md"
+RELEASE = f"release/{LAB}/{LAB}.ipynb"
+
+
+def generated(course):
+    folders = (course.root / name for name in ("starter", "source", "release"))
+    return {
+        path: path.read_bytes() for each in folders for path in each.rglob("*") if path.is_file()
+    }
+
+
+def edit(course, name, old, new):
+    path = course.root / name
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_it_is_deterministic(course):
+    before = generated(course)
+    for name in ("starter", "source", "release", ".tuning-lab"):
+        shutil.rmtree(course.root / name)
+    assert any("missing" in line for line in drift(course))
+    kit(course, "build")
+    assert generated(course) == before
+    kit(course, "build", "--check")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (MODULE, "    ### END SOLUTION\n", "", "acquisition.py, line"),
+        (MODULE, "    ### BEGIN SOLUTION\n", "", "unmatched marker"),
+        (MODULE, "### BEGIN SOLUTION", "# begin solution", "unmatched marker"),
+        (MODULE, f"def {UCB}", "def renamed", "exactly one file"),
+        (LESSON, "### END SOLUTION\n", "", "unmatched marker"),
+        (LESSON, "### END SOLUTION\n", "### END SOLUTION\nThe guide.\n", "must end with"),
+        (
+            LESSON,
+            '<!-- #region question="why" points=2 -->',
+            "<!-- #region -->",
+            "outside any question",
+        ),
+        (LESSON, "points=3", "points=many", "points"),
+        (LESSON, "exercise=", "excercise=", "a cell is marked"),
+        (LESSON, '"population_diversity"', f'"{UCB}"', "twice"),
+        (LESSON, '"population_diversity"', '"require"', "whole body"),
+        (
+            "tests/exercises/visible/test_acquisition.py",
+            f'exercise("{UCB}"',
+            'exercise("x"',
+            "no visible check",
+        ),
+        (
+            "tests/exercises/visible/test_acquisition.py",
+            "import pytest",
+            "from ..hidden import test_search",
+            "handed out",
+        ),
+        (RELEASE, "raise NotImplementedError()", "return 1", "have been edited"),
+        (f"source/{LAB}/{LAB}.ipynb", "Three short", "My", "have been edited"),
+        (f"release/{LAB}/{MODULE}", "raise NotImplementedError()", "return 1", "have been edited"),
+    ],
+)
+def test_a_refused_build_leaves_the_last_release(course, name, old, new, message):
+    edit(course, name, old, new)
+    before = generated(course)
+    with pytest.raises(KitError, match=message):
+        build(course)
+    assert generated(course) == before
+
+
+def test_work_in_the_starter_is_never_overwritten(course):
+    edit(course, f"starter/{MODULE}", "raise NotImplementedError()", "return 'mine'")
+    assert "left as it is" in build(course)[0]
+    assert drift(course) == [f"starter/{MODULE} is edited."]
+    edit(course, MODULE, '"""', '"""Changed. ')
+    with pytest.raises(KitError, match=f"starter/{MODULE}"):
+        build(course)
+    build(course, force=True)
+    (kept,) = course.root.glob(f"replaced/*/starter/{MODULE}")
+    assert "'mine'" in kept.read_text()
+    assert drift(course) == []
+
+
+def test_an_answer_typed_into_the_release_is_neither_handed_out_nor_graded_against(course):
+    pristine = load_lab(course, LAB)
+    edit(course, RELEASE, "raise NotImplementedError()", "return 'the answer'")
+    with pytest.raises(KitError, match="edited"):
+        release_files(course, LAB)
+    assert load_lab(course, LAB).fingerprint == pristine.fingerprint
+
+
+def test_running_a_notebook_is_not_an_edit_and_its_outputs_are_not_handed_out(course):
+    path = course.root / RELEASE
+    notebook = json.loads(path.read_text())
+    notebook["cells"][1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "SEEN"}]
+    path.write_text(json.dumps(notebook))
+    path.with_name("notes.py").write_text("SEEN")
+    assert drift(course) == []
+    assert not any(b"SEEN" in each for each in release_files(course, LAB).values())
+
+
+def test_a_fresh_clone_gets_its_support_files(course):
+    before = generated(course)
+    for folder in (*course.root.glob("*/00-mini/*/"), course.state):
+        shutil.rmtree(folder)
+    ensure_built(course)
+    assert generated(course) == before
+
+
+def test_a_removed_lesson_takes_its_release_along(course):
+    shutil.copy(course.lesson(LAB), course.lesson("01-spare"))
+    build(course)
+    course.lesson("01-spare").unlink()
+    assert "release/01-spare/01-spare.ipynb is out of date." in drift(course)
+    build(course)
+    assert [each.name for each in (course.root / "release").iterdir()] == [LAB]
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(KitError, match="not empty"):
+        copy_course(tmp_path)
+
+
+def test_a_command_outside_a_course_or_for_no_lab_says_so(course, tmp_path):
+    assert "tuning-lab init" in run(tmp_path, "tuning-lab", "grade", LAB, status=2).stderr
+    assert LAB in kit(course, "grade", "99", status=2).stderr

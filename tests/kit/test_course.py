@@ -1,0 +1,146 @@
+"""The seven real labs, in the course that `demo` builds and grades."""
+
+import ast
+import json
+import re
+
+import pytest
+
+from labkit.building.build import release_files
+from labkit.building.library import Library, solution_regions
+from labkit.building.template import TEMPLATE
+from labkit.course import Course
+from labkit.files import read_sources
+from labkit.gradebook.results import load_results
+from labkit.grading.judge_process import JudgeProcess
+from labkit.lab import load_lab, role_of
+from labkit.samples import filled_in, filled_modules
+from labkit.submissions.folder import Submission
+from tests.kit.classroom import ROOT, run
+from tests.preview import execute, outputs_of, text_of, unprinted_numbers
+
+each_lab = pytest.mark.parametrize("name", TEMPLATE.labs())
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, new_course):
+    """The demo runs from inside another course, which it must leave alone."""
+    own = new_course(tmp_path_factory.mktemp("own"))
+    before = {path: path.read_bytes() for path in own.root.rglob("*") if path.is_file()}
+    folder = tmp_path_factory.mktemp("demo")
+    printed = run(own.root, "tuning-lab", "demo", folder).stdout
+    assert before == {path: path.read_bytes() for path in own.root.rglob("*") if path.is_file()}
+    (folder / "printed.txt").write_text(printed)
+    return Course(folder)
+
+
+def test_the_demo_gives_the_right_scores(demo):
+    lab = load_lab(demo, "03-bayes")
+    lost = {
+        result.student: {
+            each.name: 1 - each.score / each.max_score
+            for each in result.exercises
+            if each.score < each.max_score
+        }
+        for result in load_results(demo, lab)
+        if result.status == "graded"
+    }
+    assert 0 < lost["sample-partial"].pop("compute_expected_improvement") < 0.5
+    assert lost == {
+        "sample-correct": {},
+        "sample-modules": {},
+        "sample-blank": {each.name: 1 for each in lab.exercises},
+        "sample-looping": {"upper_confidence_bound": 1},
+        "sample-partial": {"upper_confidence_bound": 1},
+    }
+    places = re.findall(
+        r"^  \S.*?  +(\S.*)$", (demo.root / "printed.txt").read_text(), re.MULTILINE
+    )
+    assert [(demo.root / each).is_file() for each in places] == [True] * 4
+
+
+def test_the_course_is_complete(demo):
+    labs = [load_lab(demo, name) for name in demo.labs()]
+    assert len(labs) == 7
+    assert sum(len(lab.exercises) for lab in labs) >= 35
+    assert {len(lab.questions) for lab in labs} <= {1, 2}
+
+
+@each_lab
+def test_each_answer_costs_only_its_own_points(demo, name):
+    lab = load_lab(demo, name)
+    full = {each.name: each.points for each in lab.exercises}
+    with JudgeProcess(lab) as judge:
+
+        def scores(files):
+            files = {"a.ipynb": json.dumps(files)} if "cells" in files else files
+            verdict = judge.grade(Submission({k: v.encode() for k, v in files.items()})).verdict
+            return {name: each.score for name, each in verdict.exercises.items()}
+
+        assert scores(filled_in(lab)) == full
+        assert scores(filled_modules(lab)) == full
+        assert scores(lab.release) == dict.fromkeys(full, 0)
+        for exercise in full:
+            assert scores(filled_in(lab, {exercise: None})) == full | {exercise: 0}
+            # The known answers again, now through the confined child.
+            known = (ROOT / "tests" / "answers" / f"{exercise}.py").read_text()
+            for answer in re.findall(r"^def ((?:right|wrong|partial)_\w+)", known, re.MULTILINE):
+                alone = dict.fromkeys(full) | {exercise: f"{known}\n{exercise} = {answer}"}
+                earned = scores(filled_in(lab, alone))[exercise]
+                assert (earned == full[exercise]) == answer.startswith("right"), (exercise, answer)
+
+
+@each_lab
+def test_the_source_notebook_runs_cleanly_and_agrees_with_its_prose(demo, name):
+    notebook = execute(demo.notebook("source", name))
+    outputs = outputs_of(notebook)
+    assert [text_of(each) for each in outputs if each.get("name") == "stderr"] == []
+    assert sum("image/png" in each.get("data", {}) for each in outputs) >= 4
+    assert unprinted_numbers(notebook) == []
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+def secrets(course):
+    """Yield the solutions, two lines at a time, and each model answer and hidden check."""
+    for path, text in Library.of(course).sources.items():
+        lines = text.split("\n")
+        for begin, end in solution_regions(text, path):
+            body = [line for line in lines[begin + 1 : end] if "require(" not in line]
+            pairs = ("".join(body[n : n + 2]) for n in range(max(1, len(body) - 1)))
+            yield from (each for each in pairs if len(squeezed(each)) > 70 or len(body) <= 2)
+    for name in course.labs():
+        for cell in json.loads(load_lab(course, name).reference)["cells"]:
+            if "written" in role_of(cell):
+                yield from (line for line in cell["source"] if len(line) > 40)
+    for text in read_sources(course.suite / "hidden").values():
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+                yield ast.get_source_segment(text, node)
+
+
+def test_the_release_holds_no_secret(demo):
+    handed_out = {}
+    for path in (*(demo.root / "release").rglob("*"), *(demo.root / "starter").rglob("*")):
+        if path.is_file():
+            assert path.suffix in (".py", ".ipynb", ".json", ".txt", ".ini"), path
+            assert "hidden" not in path.relative_to(demo.root).as_posix()
+            text = path.read_text("utf-8")
+            if path.suffix == ".ipynb":
+                text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+            assert not re.search("BEGIN SOLUTION|Marking guide", text), path
+            handed_out[path] = squeezed(text)
+    known = list(secrets(demo))
+    assert len(known) > 300
+    leaks = [
+        (p, each) for each in known for p, text in handed_out.items() if squeezed(each) in text
+    ]
+    assert leaks == []
+    for name in demo.labs():
+        folder = demo.root / "release" / name
+        on_disk = {
+            path.relative_to(folder).as_posix() for path in handed_out if folder in path.parents
+        }
+        assert release_files(demo, name).keys() == on_disk
