@@ -1,5 +1,6 @@
 """Races optimisers over problems and seeds, and sums up their regret and CPU time."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,7 +43,7 @@ class Race:
         return ours / min(peers)
 
 
-def race(problems: list[Problem], contenders: dict[str, Contender], seeds: int) -> list[Race]:
+def race(problems: list[Problem], contenders: Mapping[str, Contender], seeds: int) -> list[Race]:
     for contender in contenders.values():  # Imports and first calls are not timed.
         run(contender, replace(problems[-1], budget=12), 0)
     races = [Race(problem, {name: [] for name in contenders}) for problem in problems]
