@@ -8,7 +8,7 @@ from labkit.errors import KitError
 from labkit.lab import Lab
 from labkit.platforms.class_list import ClassList, Entry, GradeColumn, columns_of, person_in
 from labkit.platforms.people import Person
-from labkit.platforms.sheets import Row, Sheet, cell, number_in, read_sheet, squash
+from labkit.platforms.sheets import Row, Sheet, cell, id_in, number_in, read_sheet, squash
 from labkit.platforms.upload import Upload
 
 FILE_NAME = re.compile(
@@ -16,7 +16,7 @@ FILE_NAME = re.compile(
     r"_(?:\d+_(?P<file>[^/]+)|(?P<page>(?:text|link)\.html))"
 )
 ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\(\d+\)", re.DOTALL)
-POINTS_POSSIBLE = "pointspossible"
+TITLES = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
 def uploads(paths: Iterable[str], lab: str) -> list[Upload]:
@@ -46,14 +46,14 @@ def read_gradebook(path: Path) -> ClassList | None:
     columns = columns_of(sheet) | {"id": None, "name": sheet.column("Student")}
     user_column, entries = sheet.column("ID"), []
     for line, row in sheet.rows.items():
-        user = cell(row, user_column)
+        user = id_in(row, user_column)
         if user and not user.isdecimal():
             raise sheet.error(line, f"{user!r} is not a Canvas id. Export the gradebook again.")
         person = person_in(row, columns, {"canvas": user})
         if user and person.name not in ("Student, Test", "Test Student"):
             person.fallback_id = f"{squash(person.last_name + person.first_name)}-{user}"
             entries.append(Entry(line, person, user))
-    return ClassList("canvas", sheet, entries)
+    return ClassList("canvas", sheet.respelled(*TITLES), entries)
 
 
 def _find_header(rows: list[Row]) -> int | None:
@@ -71,16 +71,14 @@ def grade_column(sheet: Sheet, lab: Lab, wanted: str | None) -> GradeColumn:
         for index, title in enumerate(sheet.header)
         if (parts := ASSIGNMENT.fullmatch(title))
     }
-    possible = next(
-        (row for row in sheet.rows.values() if POINTS_POSSIBLE in map(squash, row)), None
-    )
+    user = sheet.column("ID")
+    students = [row for row in sheet.rows.values() if cell(row, user)]
     if wanted:
         whole = {index: sheet.header[index] for index in titles}
         chosen = [i for i in titles if squash(wanted) in (squash(titles[i]), squash(whole[i]))]
     else:
         chosen = [index for index, title in titles.items() if _names_the_lab(title, lab)]
         if not chosen and len(titles) == 1:
-            students = [row for row in sheet.rows.values() if cell(row, sheet.column("ID"))]
             chosen = [i for i in titles if all(number_in(cell(row, i)) is None for row in students)]
     if len(chosen) != 1:
         listed = "; ".join(sheet.header[index] for index in titles)
@@ -88,14 +86,10 @@ def grade_column(sheet: Sheet, lab: Lab, wanted: str | None) -> GradeColumn:
             f"It is not clear which column of {sheet.name} is for {wanted or lab.name}. "
             f'Choose one with --column "TITLE". Its assignments are: {listed or "none"}.'
         )
-    if possible is None or not (out_of := cell(possible, chosen[0])):
-        return GradeColumn(chosen[0], None)
-    if number_in(out_of) is None:
-        raise KitError(
-            f"{sheet.name} gives {out_of!r} as the points possible for {titles[chosen[0]]}. "
-            "That must be a number: export the gradebook again."
-        )
-    return GradeColumn(chosen[0], number_in(out_of))
+    # The rows with no id give the posting policy, and then the points possible.
+    others = [row for row in sheet.rows.values() if not cell(row, user)]
+    points = (number_in(cell(row, chosen[0])) for row in others)
+    return GradeColumn(chosen[0], next((each for each in points if each is not None), None))
 
 
 def _names_the_lab(title: str, lab: Lab) -> bool:

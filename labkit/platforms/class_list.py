@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from labkit.platforms.people import Person
-from labkit.platforms.sheets import Row, Sheet, cell
+from labkit.platforms.sheets import Row, Sheet, id_in
 
 TITLES = {
     "id": ("student id", "id", "student number", "student no", "sid", "matrikelnummer"),
@@ -45,7 +45,7 @@ def columns_of(sheet: Sheet) -> dict[str, int | None]:
 
 
 def person_in(row: Row, columns: dict[str, int | None], platform_keys: dict[str, str]) -> Person:
-    given = {kind: cell(row, columns.get(kind)) for kind in TITLES}
+    given = {kind: id_in(row, columns.get(kind)) for kind in TITLES}
     first, last, whole = (given.pop(kind) for kind in ("first", "last", "name"))
     if whole and not (first and last):
         # "Name" beside "First name" is the family name, unless it has the first name in it.

@@ -30,7 +30,7 @@ def with_missing_as_zero(standings: list[Standing]) -> list[Standing]:
 
 
 def plain_table(course: Course, lab: Lab, standings: list[Standing]) -> Iterator[list[object]]:
-    parts = [each.name for each in (*lab.exercises, *lab.questions)]
+    parts = [each.name for each in lab.exercises] + [each.name for each in lab.questions]
     yield [
         *("student", "name", "email", "roster_id", "platform_id"),
         *("status", "grade", "max_grade", "penalty", "days_late", "submitted_at"),
@@ -78,7 +78,9 @@ def fill_sheet(
         )
     remarks = [f'Filled in the {listed.platform.title()} column "{sheet.header[column.index]}".']
     factor = 1.0
-    if column.out_of and column.out_of != lab.max_score:
+    if not (column.out_of and lab.max_score):
+        remarks.append(f"There is no maximum to scale to, so grades are out of {lab.max_score:g}.")
+    elif column.out_of != lab.max_score:
         factor = column.out_of / lab.max_score if scale else 1.0
         remarks.append(
             f"The lab is out of {lab.max_score:g} and the sheet is out of {column.out_of:g}; "

@@ -108,7 +108,7 @@ def _check_same_assignment(layout: Layout, worksheet: ClassList) -> None:
 
 
 def _is_stamped(upload: Upload) -> bool:
-    return TIMESTAMP in upload.files.values()
+    return TIMESTAMP in map(str.casefold, upload.files.values())
 
 
 def _all_stamped(uploads: list[Upload]) -> bool:
@@ -149,8 +149,8 @@ def _place(
         contents = _contents(files, download)
     except Held as refusal:
         # Part of a submission could earn a wrong grade, and none of it would look like no work.
-        folder = f"submitted/{student}/{lab}/"
-        why = f"{refusal} The work is held until you copy the files that matter into {folder}."
+        place = f"submitted/{student}/{lab}/"
+        why = f"{refusal} The work is held until you copy the files that matter into {place}."
         summary.unplaced |= dict.fromkeys(files.values(), why)
         listing = (f"{source!a}: {download.sizes[source]} bytes" for source in files.values())
         contents = {"not-imported.txt": "\n".join([why, *listing]).encode(errors="replace")}

@@ -15,7 +15,7 @@ from labkit.platforms.upload import Upload
 FILE_NAME = re.compile(
     r"(?P<name>[^/_]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)", re.DOTALL
 )
-PARTICIPANT = re.compile(r"\D{2,}([1-9]\d*)")
+PARTICIPANT = re.compile(r"\D{2,}[1-9]\d*")
 # Several languages call the identifier plain "ID".
 ROSTER_IDS = {squash(title) for title in (*TITLES["id"], *TITLES["login"], "student")} - {"id"}
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -44,29 +44,33 @@ def read_worksheet(path: Path, lab: str) -> ClassList | None:
         return None
     if sheet.column("Group") is not None:
         raise KitError(f"{sheet.name} is for a group assignment. Only individual ones are handled.")
+    identifier = sheet.column("Identifier") or 0
+    for line, row in sheet.rows.items():
+        if not PARTICIPANT.fullmatch(cell(row, identifier)):
+            problem = f'{row[identifier]!r} is not an identifier such as "Participant 123".'
+            raise sheet.error(line, f"{problem} Delete the row, or download the worksheet again.")
     columns = columns_of(sheet)
-    identifier, status = sheet.column("Identifier") or 0, sheet.column("Status")
-    modified = sheet.column("Last modified (submission)")
+    status, modified = sheet.column("Status"), sheet.column("Last modified (submission)")
     if sheet.column("Identifier") is None:
         # The titles are translated, but their order is fixed.
         maximum = _maximum_column(list(sheet.rows.values())) or 0
         emails = (i for i in range(maximum) if any(map(EMAIL.fullmatch, sheet.cells(i))))
         columns |= {"id": None, "name": 1 if maximum > 3 else None, "email": next(emails, None)}
+    else:
+        sheet = sheet.respelled("Identifier", "Grade", "Last modified (grade)")
     entries = []
     for line, row in sheet.rows.items():
-        if not (parts := PARTICIPANT.fullmatch(cell(row, identifier))):
-            problem = f'{row[identifier]!r} is not an identifier such as "Participant 123".'
-            raise sheet.error(line, f"{problem} Delete the row, or download the worksheet again.")
-        person = person_in(row, columns, {f"moodle {lab}": parts[1]})
-        person.fallback_id = "" if person.name else f"participant-{parts[1]}"
+        number = re.sub(r"\D", "", row[identifier])
+        person = person_in(row, columns, {f"moodle {lab}": number})
+        person.fallback_id = "" if person.name else f"participant-{number}"
         late = bool(re.search(r"\blate\b", cell(row, status), re.IGNORECASE))
-        entries.append(Entry(line, person, parts[1], late, _local_time(cell(row, modified))))
+        entries.append(Entry(line, person, number, late, _local_time(cell(row, modified))))
     return ClassList("moodle", sheet, entries)
 
 
 def grade_column(sheet: Sheet) -> GradeColumn:
     grade, maximum = sheet.column("Grade"), sheet.column("Maximum Grade")
-    if grade is None or maximum is None:
+    if sheet.column("Identifier") is None:
         maximum = _maximum_column(list(sheet.rows.values()))
         grade = maximum and maximum - 1
     if grade is None or maximum is None or not (out_of := _constant(sheet.cells(maximum))):
@@ -81,19 +85,21 @@ def _find_header(rows: list[Row]) -> int | None:
     for index, row in enumerate(rows[:30]):
         if {"identifier", "status", "grade"} <= set(map(squash, row)):
             return index
+    participants = [row for row in rows if PARTICIPANT.fullmatch(row[0].strip())]
     for index, row in enumerate(rows[:30]):
-        below = rows[index + 1 :]
-        if (
-            below
-            and all(
-                len(each) == len(row) and PARTICIPANT.fullmatch(each[0].strip()) for each in below
-            )
-            and not PARTICIPANT.fullmatch(row[0].strip())
-            and squash(row[0]) not in ROSTER_IDS
-            and _maximum_column(below)
-        ):
-            return index
+        is_titles = sum(map(bool, row)) > 6 and not PARTICIPANT.fullmatch(row[0].strip())
+        if is_titles and squash(row[0]) not in ROSTER_IDS:
+            below = [each for each in participants if len(each) == len(row)]
+            if 2 * len(below) >= len(rows) - index - 1 and _maximum_column(below):
+                return index
     return None
+
+
+def is_damaged_worksheet(sheet: Sheet) -> bool:
+    """Say whether a sheet that `read_worksheet` passed over still has a worksheet's identifiers."""
+    if (column := sheet.column("ID")) is None or sheet.column("Status") is None:
+        return False
+    return len(sheet.header) > 7 and any(re.fullmatch(r"\D{9,}\d+", x) for x in sheet.cells(column))
 
 
 def _maximum_column(rows: list[Row]) -> int | None:

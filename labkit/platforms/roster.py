@@ -26,6 +26,11 @@ def _read_roster(path: Path) -> ClassList:
             f"{path.name} has no header row that names a column of students. Give it one, with "
             'titles such as "Student ID", "Username", "Email", "First name" and "Last name".'
         )
+    if moodle.is_damaged_worksheet(sheet):
+        raise KitError(
+            f"{path.name} looks like a Moodle worksheet whose grade columns were changed or are "
+            'not in points. Download it again or, if it is a roster, retitle "ID" as "Student ID".'
+        )
     columns = columns_of(sheet)
     has_id = any(columns[kind] is not None for kind in ("id", "login", "number"))
     has_name = any(columns[kind] is not None for kind in ("name", "last"))
@@ -36,7 +41,8 @@ def _read_roster(path: Path) -> ClassList:
         if any(len(row[at].strip().splitlines()) > 1 for at in columns.values() if at is not None):
             raise sheet.error(line, "a name or id runs over lines. Is a quotation mark unclosed?")
         person = person_in(row, columns, {})
-        if not person.keys and not person.name:
+        # Such a row is a rule, a sum or a note under the table.
+        if squash("".join([*person.keys.values(), person.name])) in ("", "total"):
             continue
         if has_id and not person.keys:
             raise sheet.error(line, f"{person.name!r} has no id. Add one, or delete the row.")

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labkit.errors import KitError
@@ -33,6 +33,11 @@ class Sheet:
     def cells(self, column: int) -> list[str]:
         return [cell(row, column) for row in self.rows.values()]
 
+    def respelled(self, *titles: str) -> "Sheet":
+        """Restore the platform's own spelling of `titles`, as it reads back no other."""
+        spelling = {squash(title): title for title in titles}
+        return replace(self, header=[spelling.get(squash(each), each) for each in self.header])
+
     def error(self, line: int, problem: str) -> KitError:
         return KitError(f"{self.name}, line {line}: {problem}")
 
@@ -46,6 +51,11 @@ def cell(row: Row, column: int | None) -> str:
     """Return a cell's text without stray spaces, or a spreadsheet's way of forcing text."""
     text = "" if column is None else " ".join(unicodedata.normalize("NFC", row[column]).split())
     return re.sub(r"""^="(.*)"$|^'(?=[-+=@\d])""", r"\1", text)
+
+
+def id_in(row: Row, column: int | None) -> str:
+    """A spreadsheet that takes ids for numbers may write 123 as 123.0."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell(row, column))
 
 
 def number_in(text: str) -> float | None:

@@ -20,14 +20,15 @@ MOODLE_HEADER = (
 
 def command(course, *arguments, status=0):
     """Run a command in this process, which spares importing nbgrader again. Return its output."""
-    output = io.StringIO()
+    output, errors = io.StringIO(), io.StringIO()
     with (
         contextlib.chdir(course.root),
         contextlib.redirect_stdout(output),
-        contextlib.redirect_stderr(output),
+        contextlib.redirect_stderr(errors),
     ):
-        assert main(list(map(str, arguments))) == status, output.getvalue()
-    return output.getvalue()
+        found = main(list(map(str, arguments)))
+    assert found == status, output.getvalue() + errors.getvalue()
+    return (errors if status == 2 else output).getvalue()
 
 
 def zipped(path, files):

@@ -2,13 +2,16 @@ import json
 import sys
 
 import pytest
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import default
 from traitlets.config import Config
 
 from labkit.errors import KitError
 from labkit.platforms.exchange import configure
 from labkit.samples import answered
-from tests.kit.classroom import ENVIRONMENT, grade, hand_in, nbgrader, run
-from tests.kit.downloads import LAB, tree
+from tests.kit.classroom import hand_in, nbgrader
+from tests.kit.downloads import LAB, command, tree
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there")
 
@@ -22,24 +25,27 @@ def test_the_whole_cycle(course, tmp_path):
     set_exchange(course, 'folder = "../shared"\ncourse_id = "tuning-101"')
     home = tmp_path / "student"
     home.mkdir()
-    (home / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(tmp_path / 'shared')!r}\n"
-        "c.CourseDirectory.course_id = 'tuning-101'\n"
-    )
 
-    def student(*arguments):
-        environment = ENVIRONMENT | {"JUPYTER_DATA_DIR": str(tmp_path / "data")}
-        run(home, sys.executable, "-m", "nbgrader", *arguments, env=environment)
+    def student(step):
+        """The student has stock nbgrader, and none of the kit."""
+        config = Config()
+        config.Exchange.root, config.Exchange.cache = (
+            str(tmp_path / "shared"),
+            str(tmp_path / "cache"),
+        )
+        config.Exchange.assignment_dir = str(home)
+        mine = CourseDirectory(course_id="tuning-101", assignment_id=LAB, student_id="s01")
+        step(coursedir=mine, authenticator=Authenticator(), config=config).start()
 
     (course.root / "release" / LAB / "my solutions.py").write_text("answer = 42")
     nbgrader(course, "release_assignment", LAB)
-    student("fetch_assignment", LAB)
+    student(default.ExchangeFetchAssignment)
     assert {f"{LAB}.ipynb", "labcheck/__init__.py"} <= set(tree(home / LAB))
     assert "my solutions.py" not in tree(home / LAB)
 
     notebook = answered(course, LAB, {"population_diversity": None})
     (home / LAB / f"{LAB}.ipynb").write_text(json.dumps(notebook))
-    student("submit", LAB, "--student", "s01")
+    student(default.ExchangeSubmit)
     hand_in(course, "s01", LAB, {"earlier.txt": "by email"})
     hand_in(course, "by-hand", LAB, answered(course, LAB))
     inbound = tmp_path / "shared" / "tuning-101" / "inbound"
@@ -49,12 +55,13 @@ def test_the_whole_cycle(course, tmp_path):
     nbgrader(course, "collect", LAB, "--update")
     assert tree(course.root / "replaced") == {f"s01/{LAB}/1/earlier.txt": b"by email"}
 
-    rows = grade(course, LAB)
+    graded = json.loads(command(course, "grade", LAB, "--json", "--jobs", 1, status=1))
+    rows = {row["student"]: row for row in graded}
     assert [each["score"] for each in rows["s01"]["exercises"].values()] == [2, 3, 0]
     assert rows["linked"]["status"] == "held"
     nbgrader(course, "generate_feedback", LAB)
     assert "exchange: by-hand" in nbgrader(course, "release_feedback", LAB).stderr
-    student("fetch_feedback", LAB)
+    student(default.ExchangeFetchFeedback)
     page = course.root / "feedback" / "s01" / LAB / f"{LAB}.html"
     assert list(tree(home / LAB / "feedback").values()) == [page.read_bytes()]
 

@@ -1,4 +1,4 @@
-"""From a platform's download to its filled-in sheet. One class is graded, and each test copies it."""
+"""From a download to the filled-in sheet. One class is graded, and each test gets a copy."""
 
 import shutil
 from datetime import datetime, timedelta
@@ -7,7 +7,7 @@ import pytest
 
 from labkit.course import Course
 from labkit.samples import answered
-from tests.kit.classroom import grade, hand_in, nbgrader
+from tests.kit.classroom import hand_in, nbgrader
 from tests.kit.downloads import (
     CANVAS_HEADER,
     LAB,
@@ -68,12 +68,13 @@ def graded(new_course, tmp_path_factory):
     moodle = {
         moodle_file("Sam Sample", 31): right,
         moodle_file("Sam Sample", 32): partial,
-        moodle_file("Sam Broken", 33, "work.pdf"): "%PDF-1.7",
+        # More files than a submission may have, so that the import itself holds it.
+        **{moodle_file("Sam Broken", 33, f"{n}.txt"): "" for n in range(2001)},
     }
     for files, sheet in ((canvas, CANVAS), (moodle, MOODLE)):
         download, roster = zipped(scratch / "d.zip", files), saved(scratch / "r.csv", *sheet)
-        command(course, "import", LAB, download, "--roster", roster)
-    grade(course, LAB, status=1)
+        command(course, "import", LAB, download, "--roster", roster, status=int(files is moodle))
+    command(course, "grade", LAB, "--jobs", 1, status=1)
     for student, score in (("correct", 1.5), ("late", 1), ("sam-sample", 2), ("sam-sample-2", 0.5)):
         mark(course, student, score)
     return course
@@ -135,7 +136,7 @@ def test_missing_as_zero_leaves_held_work_empty(course):
 def test_new_work_is_not_exported_with_the_old_score_or_the_old_mark(course):
     hand_in(course, "correct", LAB, answered(course, LAB, written="Another answer."))
     assert export(course)["correct"]["status"] == "held"
-    grade(course, LAB)
+    command(course, "grade", LAB, status=1)
     row = export(course)["correct"]
     assert (row["status"], row["grade"], row["why"]) == ("changed", "", "")
 
@@ -185,7 +186,7 @@ def test_an_extension_for_an_unknown_student_is_an_error(course):
     "lines",
     [
         CANVAS,
-        ["\ufeff" + CANVAS[0], *CANVAS[1:]],
+        ["\ufeff" + CANVAS[0].replace("Student,ID", "STUDENT,id"), *CANVAS[1:]],
         ["Grades so far", "", *CANVAS, ",,,,,,,"],
         [line.replace(", ", "~").replace(",", ";").replace("~", ", ") for line in CANVAS],
     ],
@@ -246,6 +247,7 @@ def test_the_downloaded_sheet_is_not_overwritten(course):
     assert "overwrite" in command(course, "export", LAB, "-o", sheet, "--into", sheet, status=2)
 
 
+@pytest.mark.filterwarnings("ignore:Object of type")  # from nbgrader's add_submission
 def test_nbgrader_export_gives_no_score_to_held_work_and_covers_other_assignments(course):
     set_deadline(course, DEADLINE)
     with gradebook(course) as book:

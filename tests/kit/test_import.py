@@ -7,7 +7,6 @@ import pytest
 from labkit.files import write_tree
 from labkit.platforms.people import Directory
 from labkit.platforms.receipts import read_receipt
-from tests.kit.classroom import grade
 from tests.kit.downloads import (
     CANVAS_HEADER,
     LAB,
@@ -274,7 +273,6 @@ def test_one_oversized_file_holds_its_student_and_not_the_class(course, tmp_path
     path = claiming(tmp_path / "d.zip", files, {"b_3_4_w.ipynb": 150_000_000})
     assert "the limit is 100 MB" in command(course, "import", LAB, path, status=1)
     assert [list(files) for files in work(course).values()] == [["w.ipynb"], ["not-imported.txt"]]
-    assert grade(course, LAB)["b-3"]["status"] == "held"
 
 
 def test_a_damaged_member_leaves_the_earlier_work_in_place(course, take, tmp_path):

@@ -36,6 +36,7 @@ def read(tmp_path):
         CLEAN.replace("007", '"=""007"""').replace("Trial,", "Trial"),
         CLEAN.replace("ë", "e\u0308"),
         CLEAN + CLEAN,
+        CLEAN + "-----\nTotal,,,\n",
         'student,name,email\ns01,"Zoë Sample, Jr.",z@x.test\n007,Bo Trial,\n',
     ],
 )
@@ -67,7 +68,7 @@ def test_a_roster_that_cannot_be_trusted_is_refused_with_the_cause(read, content
 def test_a_canvas_gradebook_is_a_roster_without_its_extra_rows(read):
     text = (
         f"{CANVAS_HEADER},Mini (7)\n,,,,,Manual Posting\n    Points Possible,,,,,9.00\n"
-        '"Sample, Ada",11,900,ada,A,\n"Student, Test",99,,0af3,A,\n'
+        '"Sample, Ada",11.0,900.0,ada,A,\n"Student, Test",99,,0af3,A,\n'
     )
     assert read(text) == [({"canvas": "11", "login": "ada", "number": "900"}, "Sample, Ada")]
 
@@ -75,6 +76,25 @@ def test_a_canvas_gradebook_is_a_roster_without_its_extra_rows(read):
 def test_a_roster_with_numbered_ids_is_not_taken_for_a_moodle_worksheet(read):
     text = "Student ID,Name,Course,Mark,Year,Mode,Tutor\ns01,Bo Trial,Maths,,2,Full,None\n"
     assert read(text) == [({"id": "s01"}, "Bo Trial")]
+
+
+GERMAN = (
+    "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n"
+    'Teilnehmer/in31,Bo Trial,b@x.test,Abgegeben,,"9,00",Ja,-,-\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GERMAN + "Summe,,,,,9,,,\n", "line 3: 'Summe' is not an identifier"),
+        (GERMAN.replace("9,00", "#REF!"), "looks like a Moodle worksheet"),
+    ],
+)
+def test_an_edited_worksheet_is_not_taken_for_a_roster_of_new_students(read, text, message):
+    assert read(GERMAN) == [({f"moodle {LAB}": "31", "email": "b@x.test"}, "Bo Trial")]
+    with pytest.raises(KitError, match=message):
+        read(text)
 
 
 def test_no_written_cell_is_a_formula_and_every_one_reads_back(tmp_path):
