@@ -1,6 +1,15 @@
 import numpy as np
 
 
+def right_from_the_lesson(objective, X_start, budget, propose):
+    X = np.zeros((budget, X_start.shape[1]))
+    y = np.zeros(budget)
+    for i in range(budget):
+        X[i] = X_start[i] if i < len(X_start) else propose(X[:i], y[:i])
+        y[i] = objective(X[i])
+    return X, y
+
+
 def wrong_start_is_free(objective, X_start, budget, propose):
     """starting points count towards the budget"""
     X, y = list(X_start), [objective(x) for x in X_start]

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -36,6 +38,20 @@ def right_sorted_rows(X, y, impurity):
     if found:
         cost, feature, threshold = min(found)
         return [feature, threshold, cost]
+
+
+def right_from_the_lesson(X, y, impurity):
+    options = []
+    for feature in range(X.shape[1]):
+        for low, high in pairwise(sorted(set(X[:, feature]))):
+            threshold = (low + high) / 2
+            left = X[:, feature] <= threshold
+            cost = left.mean() * impurity(y[left]) + (~left).mean() * impurity(y[~left])
+            options.append((cost, feature, threshold))
+    if not options:
+        return None
+    cost, feature, threshold = min(options)
+    return feature, threshold, cost
 
 
 def wrong_unweighted(X, y, impurity):

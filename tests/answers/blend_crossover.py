@@ -10,6 +10,10 @@ def right_plain_loop(a, b, rng):
     return [alpha * x + (1 - alpha) * y for x, y in zip(a, b)]
 
 
+def right_from_the_lesson(a, b, rng):
+    return b + rng.uniform() * (a - b)
+
+
 def wrong_alpha_for_each_axis(a, b, rng):
     """one alpha for every coordinate"""
     return b + rng.random(len(a)) * (a - b)

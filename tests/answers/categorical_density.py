@@ -1,6 +1,11 @@
 import numpy as np
 
 
+def right_from_the_lesson(observed, n_choices, prior=1.0):
+    counts = np.bincount(observed, minlength=n_choices) + prior
+    return counts / counts.sum()
+
+
 def wrong_no_smoothing(observed, n_choices, prior=1.0):
     """Add the prior to every count"""
     return np.bincount(observed, minlength=n_choices) / len(observed)

@@ -8,6 +8,15 @@ def formula(g, sigma):
     return g * norm.cdf(g / sigma) + sigma * norm.pdf(g / sigma)
 
 
+def right_from_the_lesson(mu, sigma, best_y, xi=0.01):
+    g = mu - best_y - xi
+    gain = np.maximum(g, 0)
+    unsure = sigma > 0
+    z = g[unsure] / sigma[unsure]
+    gain[unsure] = g[unsure] * norm.cdf(z) + sigma[unsure] * norm.pdf(z)
+    return gain
+
+
 def wrong_minimises(mu, sigma, best_y, xi=0.01):
     """The sign is reversed"""
     return formula(best_y - mu - xi, sigma)

@@ -27,6 +27,23 @@ def right_float_matrix(y_true, y_pred):
     }
 
 
+def share(part, whole):
+    return part / whole if whole else 0.0
+
+
+def right_from_the_lesson(y_true, y_pred):
+    counts = [[0, 0], [0, 0]]
+    for truth, guess in zip(y_true, y_pred):
+        counts[int(truth)][int(guess)] += 1
+    (_, fp), (fn, tp) = counts
+    return {
+        "confusion": counts,
+        "precision": share(tp, tp + fp),
+        "recall": share(tp, tp + fn),
+        "f1": share(2 * tp, 2 * tp + fp + fn),
+    }
+
+
 def wrong_transposed(y_true, y_pred):
     """transposed"""
     result = right_float_matrix(y_true, y_pred)

@@ -1,6 +1,13 @@
 import numpy as np
 
 
+def right_from_the_lesson(X, y, size, propose, lie):
+    for _ in range(size):
+        point = propose(X, y)
+        X, y = np.vstack([X, point]), np.append(y, lie)
+    return X[-size:]
+
+
 def wrong_same_question(X, y, size, propose, lie):
     """Add each proposal to the points"""
     return np.array([propose(X, y) for _ in range(size)])

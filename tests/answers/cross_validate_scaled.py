@@ -31,6 +31,17 @@ def right_standard_scaler(fit_predict, X, y, folds):
     return scores
 
 
+def right_from_the_lesson(fit_predict, X, y, folds):
+    accuracies = []
+    for fold in range(max(folds) + 1):
+        held = folds == fold
+        mean, sd = X[~held].mean(axis=0), X[~held].std(axis=0)
+        sd[sd == 0] = 1
+        Z = (X - mean) / sd
+        accuracies.append(np.mean(fit_predict(Z[~held], y[~held], Z[held]) == y[held]))
+    return np.array(accuracies)
+
+
 def wrong_scaler_sees_every_row(fit_predict, X, y, folds):
     """held-out rows leak"""
     return _validate(fit_predict, _scaled(X, X), y, folds, lambda a, b: (a, b))

@@ -9,6 +9,10 @@ def right_plain_loop(x, progress, rng, sigma=0.1):
     return [min(1, max(0, each - sigma * (1 - progress) * rng.normal())) for each in x]
 
 
+def right_from_the_lesson(x, progress, rng, sigma=0.1):
+    return rng.normal(x, sigma * (1 - progress)).clip(0, 1)
+
+
 def wrong_no_decay(x, progress, rng, sigma=0.1):
     """does not decay"""
     return np.clip(rng.normal(x, sigma), 0, 1)

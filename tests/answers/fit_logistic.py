@@ -25,6 +25,16 @@ def right_column_of_ones(X, y, learning_rate, n_steps, l2=0.0):
     return theta[:-1], theta[-1]
 
 
+def right_from_the_lesson(X, y, learning_rate, n_steps, l2=0.0):
+    n, d = X.shape
+    w, b = np.zeros(d), 0
+    for _ in range(n_steps):
+        error = expit(X @ w + b) - y
+        w -= learning_rate * (X.T @ error / n + l2 * w)
+        b -= learning_rate * error.mean()
+    return w, b
+
+
 def wrong_sum(X, y, learning_rate, n_steps, l2=0.0):
     """Divide by n"""
     return right_plain_loops(X, y, learning_rate * len(X), n_steps, l2 / len(X))

@@ -44,6 +44,42 @@ def right_whole_arrays(objective, population, budget, select, crossover, mutate,
     return points, scores
 
 
+def right_all_mothers_first(objective, population, budget, select, crossover, mutate, rng):
+    n, members = len(population), list(population)
+    fitness = list(map(objective, members))
+    points, scores = list(members), list(fitness)
+    G = math.ceil((budget - n) / (n - 1))
+    for g in range(G):
+        count = min(n - 1, budget - len(points))
+        mothers, fathers = ([members[select(fitness, rng)] for _ in range(count)] for _ in "ab")
+        children = [crossover(a, b, rng) for a, b in zip(mothers, fathers)]
+        points += [mutate(child, g / G, rng) for child in children]
+        scores += map(objective, points[-count:])
+        members = [members[np.argmax(fitness)], *points[-count:]]
+        fitness = [max(fitness), *scores[-count:]]
+    return points, scores
+
+
+def right_from_the_lesson(objective, population, budget, select, crossover, mutate, rng):
+    n = len(population)
+    members = list(population)
+    fitness = [objective(member) for member in members]
+    points, scores = members[:], fitness[:]
+    G = math.ceil((budget - n) / (n - 1))
+    for g in range(G):
+        elite = np.argmax(fitness)
+        new_members, new_fitness = [members[elite]], [fitness[elite]]
+        couples = [(select(fitness, rng), select(fitness, rng)) for _ in range(n - 1)]
+        for i, j in couples[: budget - len(scores)]:
+            child = mutate(crossover(members[i], members[j], rng), g / G, rng)
+            new_members.append(child)
+            new_fitness.append(objective(child))
+        points += new_members[1:]
+        scores += new_fitness[1:]
+        members, fitness = new_members, new_fitness
+    return points, scores
+
+
 def wrong_no_elite(*arguments):
     """the old one's best member"""
     return breed(*arguments, slip="no elite")

@@ -12,6 +12,12 @@ def right_disagreeing_pairs(labels):
     return np.mean(labels[:, None] != labels) if len(labels) else 0
 
 
+def right_from_the_lesson(labels):
+    if len(labels) == 0:
+        return 0.0
+    return 1 - sum((count / len(labels)) ** 2 for count in Counter(labels).values())
+
+
 def wrong_purity(labels):
     """Subtract it from 1"""
     return 1 - right_counter(labels)

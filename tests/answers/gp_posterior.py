@@ -7,6 +7,13 @@ def textbook(X, y, X_new, kernel, added):
     return k @ inverse @ y, np.diag(kernel(X_new, X_new) - k @ inverse @ k.T)
 
 
+def right_from_the_lesson(X, y, X_new, kernel, noise=1e-06):
+    K = kernel(X, X) + noise * np.eye(len(X))
+    k = kernel(X, X_new)
+    w = np.linalg.solve(K, k)
+    return w.T @ y, np.sqrt(np.clip(1 - np.diag(k.T @ w), 0, None))
+
+
 def wrong_variance(X, y, X_new, kernel, noise=1e-6):
     """the variance, not the standard deviation"""
     return textbook(X, y, X_new, kernel, noise * np.eye(len(X)))

@@ -35,6 +35,22 @@ def right_by_hand_with_a_refit(estimator_cls, param_grid, X, y, cv=3):
     return [candidates[best], totals[best] / cv]
 
 
+def right_on_every_core(estimator_cls, param_grid, X, y, cv=3):
+    folds = StratifiedKFold(cv, shuffle=True, random_state=42)
+
+    def score(params):
+        return cross_val_score(estimator_cls(**params), X, y, cv=folds, n_jobs=-1).mean()
+
+    return best_of(combinations(param_grid), score)
+
+
+def right_from_the_lesson(estimator_cls, param_grid, X, y, cv=3):
+    score = cv_scorer(estimator_cls, X, y, cv)
+    settings = [dict(zip(param_grid, row)) for row in itertools.product(*param_grid.values())]
+    best = max(settings, key=score)
+    return best, score(best)
+
+
 def wrong_zips_the_lists(estimator_cls, param_grid, X, y, cv=3):
     """the Cartesian product"""
     candidates = [dict(zip(param_grid, values)) for values in zip(*param_grid.values())]

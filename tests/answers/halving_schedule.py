@@ -8,6 +8,15 @@ def rounds(n_candidates, min_resource, max_resource, factor):
     return [s for s in scales if s <= n_candidates and min_resource * s <= max_resource]
 
 
+def right_from_the_lesson(n_candidates, min_resource, max_resource, factor=3):
+    rounds = []
+    step = 1
+    while step <= n_candidates and min_resource * step <= max_resource:
+        rounds.append((math.ceil(n_candidates / step), min_resource * step))
+        step *= factor
+    return rounds
+
+
 def wrong_drops_last_round(n_candidates, min_resource, max_resource, factor=3):
     """A round is missing"""
     scales = rounds(n_candidates - 1, min_resource, max_resource, factor)

@@ -1,8 +1,15 @@
+from operator import itemgetter
+
 import numpy as np
 
 
 def winners(sample, halve, brackets, rng):
     return [halve([sample(rng) for _ in range(each[0][0])], each) for each in brackets]
+
+
+def right_from_the_lesson(sample, halve, brackets, rng):
+    winners = [halve([sample(rng) for _ in range(each[0][0])], each) for each in brackets]
+    return max(winners, key=itemgetter(1))
 
 
 def wrong_last_winner(sample, halve, brackets, rng):

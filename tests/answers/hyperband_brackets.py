@@ -18,6 +18,17 @@ def all_brackets(s_max, max_resource, factor):
     ]
 
 
+def right_from_the_lesson(min_resource, max_resource, factor=3):
+    s_max = 0
+    while min_resource * factor ** (s_max + 1) <= max_resource:
+        s_max += 1
+    brackets = []
+    for s in range(s_max, -1, -1):
+        n = math.ceil((s_max + 1) * factor**s / (s + 1))
+        brackets.append([(n // factor**i, max_resource // factor ** (s - i)) for i in range(s + 1)])
+    return brackets
+
+
 def wrong_order(min_resource, max_resource, factor=3):
     """boldest bracket"""
     return right_integers(min_resource, max_resource, factor)[::-1]

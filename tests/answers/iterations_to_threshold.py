@@ -17,6 +17,11 @@ def right_binary_search(history, fraction):
     return np.searchsorted(running, best * (fraction if best > 0 else 2 - fraction)) + 1
 
 
+def right_from_the_lesson(history, fraction):
+    best = max(history)
+    return np.argmax(np.array(history) >= best - (1 - fraction) * abs(best)) + 1
+
+
 def wrong_from_zero(history, fraction):
     """counted from 1"""
     return right_plain_loop(history, fraction) - 1

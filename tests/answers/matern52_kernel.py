@@ -4,6 +4,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 
+def right_from_the_lesson(A, B, length_scale):
+    r = 5**0.5 * np.linalg.norm(A[:, None] - B[None], axis=-1) / length_scale
+    return (1 + r + r**2 / 3) * np.exp(-r)
+
+
 def wrong_no_root_five(A, B, length_scale):
     """sqrt(5) is missing"""
     r = cdist(A, B) / length_scale

@@ -10,6 +10,10 @@ def right_norm(A, B, p=2.0):
     return np.stack([np.linalg.norm(A - b, ord=p, axis=1) for b in B], axis=1)
 
 
+def right_from_the_lesson(A, B, p=2.0):
+    return (np.abs(A[:, np.newaxis] - B) ** p).sum(axis=2) ** (1 / p)
+
+
 def wrong_no_root(A, B, p=2.0):
     """p-th root"""
     return right_norm(A, B, p) ** p

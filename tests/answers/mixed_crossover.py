@@ -26,6 +26,18 @@ def right_numpy_scalars(a, b, kinds, rng):
     return cross(a, b, kinds, lambda: alpha, coin(rng), lambda x: np.floor(x + 0.5).astype(int))
 
 
+def right_from_the_lesson(a, b, kinds, rng):
+    alpha = rng.random()
+    child = {}
+    for name, kind in kinds.items():
+        if kind == "category":
+            child[name] = (a, b)[rng.integers(2)][name]
+        else:
+            value = alpha * a[name] + (1 - alpha) * b[name]
+            child[name] = round(value) if kind == "integer" else value
+    return child
+
+
 def wrong_alpha_for_each_axis(a, b, kinds, rng):
     """one alpha for the whole child"""
     return cross(a, b, kinds, rng.random, coin(rng))

@@ -1,6 +1,11 @@
 import numpy as np
 
 
+def right_from_the_lesson(X, y, candidates, surrogate, acquisition):
+    mu, sigma = surrogate(X, y, candidates)
+    return candidates[acquisition(mu, sigma, max(y)).argmax()]
+
+
 def wrong_lowest(X, y, candidates, surrogate, acquisition):
     """Take the greatest"""
     return candidates[np.argmin(acquisition(*surrogate(X, y, candidates), max(y)))]

@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -24,6 +24,16 @@ def right_all_rows_at_once(distances, labels, k, blend=0.0):
     weights = 1 - blend + blend / (np.take_along_axis(distances, nearest, axis=1) + 1e-9)
     one_hot = np.eye(labels.max() + 1)[labels[nearest]]
     return np.einsum("mk,mkc->mc", weights, one_hot).argmax(axis=1)
+
+
+def right_from_the_lesson(distances, labels, k, blend=0.0):
+    elected = []
+    for row in distances:
+        totals = defaultdict(float)
+        for j in np.argsort(row)[:k]:
+            totals[labels[j]] += (1 - blend) + blend / (row[j] + 1e-9)
+        elected.append(max(sorted(totals), key=totals.get))
+    return np.array(elected)
 
 
 def wrong_farthest(distances, labels, k, blend=0.0):

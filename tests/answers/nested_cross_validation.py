@@ -14,6 +14,19 @@ def outer_loop(candidates, X, y, split, evaluate, choose):
     return scores, winners
 
 
+def inner_mean(candidate, X, y, split, evaluate):
+    return np.mean([evaluate(candidate, X[a], y[a], X[b], y[b]) for a, b in split(X, y)])
+
+
+def right_from_the_lesson(candidates, X, y, split, evaluate):
+    scores, winners = [], []
+    for fit, held in split(X, y):
+        means = [inner_mean(each, X[fit], y[fit], split, evaluate) for each in candidates]
+        winners.append(candidates[np.argmax(means)])
+        scores.append(evaluate(winners[-1], X[fit], y[fit], X[held], y[held]))
+    return np.array(scores), winners
+
+
 def wrong_positions_in_all_rows(candidates, X, y, split, evaluate):
     """Inner positions refer to the outer fold's fitting rows"""
 

@@ -13,6 +13,19 @@ def q(confidence, n):
     return stats.t.ppf((1 + confidence) / 2, n - 1)
 
 
+def right_from_the_lesson(a, b, confidence=0.95):
+    d = a - b
+    margin = stats.t.ppf((1 + confidence) / 2, len(d) - 1) * stats.sem(d)
+    return {
+        "mean": d.mean(),
+        "low": d.mean() - margin,
+        "high": d.mean() + margin,
+        "wins": (d > 0).sum(),
+        "ties": (d == 0).sum(),
+        "losses": (d < 0).sum(),
+    }
+
+
 def wrong_normal(a, b, confidence=0.95):
     """not the normal distribution"""
     return summary(a - b, stats.norm.ppf((1 + confidence) / 2) * stats.sem(a - b))

@@ -8,6 +8,14 @@ def bumps(x, centres, bandwidths):
     return norm.pdf(x[:, None], centres, bandwidths)
 
 
+def right_from_the_lesson(x, centres, bandwidths):
+    total = np.ones(len(x))
+    for centre in centres:
+        z = (x - centre) / bandwidths
+        total += np.prod(np.exp(-(z**2) / 2) / (bandwidths * math.sqrt(2 * math.pi)), axis=1)
+    return total / (len(centres) + 1)
+
+
 def wrong_no_prior(x, centres, bandwidths):
     """The prior is missing"""
     return bumps(x, centres, bandwidths).prod(axis=2).mean(axis=1)

@@ -13,6 +13,10 @@ def right_partial(score, complexity, strength):
     return functools.partial(penalise, score, complexity, strength)
 
 
+def right_from_the_lesson(score, complexity, strength):
+    return lambda params: score(params) - strength * complexity(params)
+
+
 def wrong_adds(score, complexity, strength):
     """rewards complexity"""
     return lambda params: score(params) + strength * complexity(params)

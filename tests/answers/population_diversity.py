@@ -13,6 +13,11 @@ def right_scipy(population):
     return cdist(population, np.mean(population, axis=0, keepdims=True)).mean()
 
 
+def right_from_the_lesson(population):
+    centroid = np.mean(population, axis=0)
+    return np.mean([math.dist(member, centroid) for member in population])
+
+
 def wrong_pairwise(population):
     """between pairs"""
     return pdist(population).mean()

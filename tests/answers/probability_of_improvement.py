@@ -4,6 +4,11 @@ import numpy as np
 from scipy.stats import norm
 
 
+def right_from_the_lesson(mu, sigma, best_y, xi=0.01):
+    g = mu - best_y - xi
+    return np.where(sigma > 0, norm.cdf(g / sigma), g > 0)
+
+
 def wrong_minimises(mu, sigma, best_y, xi=0.01):
     """The sign is reversed"""
     return norm.cdf((best_y - mu - xi) / sigma)

@@ -1,6 +1,11 @@
 import numpy as np
 
 
+def right_from_the_lesson(good, bad, rng, sample, density, n_candidates=24):
+    candidates = sample(good, n_candidates, rng)
+    return candidates[np.argmax(density(candidates, good) / density(candidates, bad))]
+
+
 def wrong_difference(good, bad, rng, sample, density, n_candidates=24):
     """Use the ratio l / g"""
     x = sample(good, n_candidates, rng)

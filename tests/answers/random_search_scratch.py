@@ -51,6 +51,44 @@ def right_global_seed(estimator_cls, param_dists, n_iter, X, y, cv=3, random_sta
     return search(estimator_cls, param_dists, n_iter, X, y, cv, *draws)
 
 
+def right_global_seed_on_every_core(
+    estimator_cls, param_dists, n_iter, X, y, cv=3, random_state=42
+):
+    np.random.seed(random_state)
+    folds = StratifiedKFold(cv, shuffle=True, random_state=42)
+    trials = []
+    for _ in range(n_iter):
+        params = dict(param_dists)
+        for name, source in param_dists.items():
+            if hasattr(source, "rvs"):
+                params[name] = source.rvs()
+            elif isinstance(source, LISTS):
+                params[name] = source[np.random.randint(len(source))]
+        scores = cross_val_score(estimator_cls(**params), X, y, cv=folds, n_jobs=-1)
+        trials.append((params, scores.mean()))
+    return max(trials, key=lambda trial: trial[1])
+
+
+def draw_one(dist, rng):
+    if hasattr(dist, "rvs"):
+        return dist.rvs(random_state=rng)
+    if isinstance(dist, (list, tuple, range, np.ndarray)):
+        return dist[rng.integers(len(dist))]
+    return dist
+
+
+def right_from_the_lesson(estimator_cls, param_dists, n_iter, X, y, cv=3, random_state=42):
+    rng = np.random.default_rng(random_state)
+    score = cv_scorer(estimator_cls, X, y, cv)
+    best_params, best_score = None, -1
+    for _ in range(n_iter):
+        params = {name: draw_one(dist, rng) for name, dist in param_dists.items()}
+        value = score(params)
+        if value > best_score:
+            best_params, best_score = params, value
+    return best_params, best_score
+
+
 def wrong_reseeds_each_draw(estimator_cls, param_dists, n_iter, X, y, cv=3, random_state=42):
     """Every draw is the same"""
     pick, _ = drawing_from(np.random.default_rng(random_state))

@@ -4,6 +4,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 
+def right_from_the_lesson(A, B, length_scale):
+    return np.exp(-(cdist(A, B) ** 2) / (2 * length_scale**2))
+
+
 def wrong_no_half(A, B, length_scale):
     """The 2 in the denominator is missing"""
     return np.exp(-cdist(A, B, "sqeuclidean") / length_scale**2)

@@ -5,6 +5,11 @@ def with_quartiles(curves):
     return curves, np.percentile(curves, [25, 50, 75], axis=0)
 
 
+def right_from_the_lesson(scores, optimum):
+    curves = optimum - np.maximum.accumulate(scores, axis=1)
+    return curves, np.percentile(curves, [25, 50, 75], axis=0)
+
+
 def wrong_latest_score(scores, optimum):
     """best score so far, not the latest"""
     return with_quartiles(optimum - scores)

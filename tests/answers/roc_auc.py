@@ -24,6 +24,13 @@ def right_trapezoids(y_true, scores):
     return np.trapezoid(tpr, fpr)
 
 
+def right_from_the_lesson(y_true, scores):
+    y_true, scores = np.asarray(y_true), np.asarray(scores)
+    n_pos, n_neg = np.sum(y_true == 1), np.sum(y_true == 0)
+    wins = rankdata(scores)[y_true == 1].sum() - n_pos * (n_pos + 1) / 2
+    return wins / (n_pos * n_neg)
+
+
 def wrong_direction(y_true, scores):
     """the negative row wins"""
     return 1 - right_plain_loops(y_true, scores)

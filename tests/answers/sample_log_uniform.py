@@ -12,6 +12,10 @@ def right_plain_loop(low, high, size, rng):
     return [math.exp(math.log(high) - rng.random() * math.log(high / low)) for _ in range(size)]
 
 
+def right_from_the_lesson(low, high, size, rng):
+    return 10 ** rng.uniform(np.log10(low), np.log10(high), size)
+
+
 def wrong_linear(low, high, size, rng):
     """Draw the logarithm uniformly"""
     return rng.uniform(low, high, size)

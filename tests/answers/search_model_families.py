@@ -16,6 +16,16 @@ def joined(train, validation):
     return np.vstack([train[0], validation[0]]), np.append(train[1], validation[1])
 
 
+def right_from_the_lesson(families, train, validation, test, evaluate):
+    board = []
+    for name, candidates in families.items():
+        scores = [evaluate(candidate, *train, *validation) for candidate in candidates]
+        board.append((name, candidates[np.argmax(scores)], max(scores)))
+    board.sort(key=lambda row: row[2], reverse=True)
+    X, y = np.vstack([train[0], validation[0]]), np.hstack([train[1], validation[1]])
+    return board, evaluate(board[0][1], X, y, *test)
+
+
 def wrong_chooses_on_test(families, train, validation, test, evaluate):
     """Use the test rows exactly once"""
     board = ranked(best_of_each(families, train, test, evaluate))

@@ -7,6 +7,12 @@ def cut(points, order, n_good):
     return points[order[:n_good]], points[order[n_good:]]
 
 
+def right_from_the_lesson(points, scores, gamma):
+    order = sorted(range(len(scores)), key=lambda i: scores[i], reverse=True)
+    n_good = math.ceil(gamma * len(scores))
+    return points[order[:n_good]], points[order[n_good:]]
+
+
 def wrong_minimises(points, scores, gamma):
     """Higher is better"""
     return cut(points, np.argsort(scores, kind="stable"), math.ceil(gamma * len(scores)))

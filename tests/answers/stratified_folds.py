@@ -18,6 +18,18 @@ def right_sorted_by_random_keys(y, n_folds, rng):
     return rng.permutation(n_folds)[places % n_folds]
 
 
+def right_from_the_lesson(y, n_folds, rng):
+    folds = np.zeros(len(y), dtype=int)
+    dealt = 0
+    for label in set(y):
+        rows = [i for i in range(len(y)) if y[i] == label]
+        rng.shuffle(rows)
+        for row in rows:
+            folds[row] = dealt % n_folds
+            dealt += 1
+    return folds
+
+
 def wrong_not_stratified(y, n_folds, rng):
     """Deal each class"""
     return rng.permutation(len(y)) % n_folds

@@ -1,6 +1,14 @@
 import numpy as np
 
 
+def right_from_the_lesson(evaluate, candidates, schedule):
+    alive = range(len(candidates))
+    for n, resource in schedule:
+        scores = {i: evaluate(candidates[i], resource) for i in alive[:n]}
+        alive = sorted(scores, key=lambda i: (-scores[i], i))
+    return candidates[alive[0]], scores[alive[0]]
+
+
 def wrong_minimises(evaluate, candidates, schedule):
     """Higher is better"""
     best, score = right_masks(lambda c, r: -evaluate(c, r), candidates, schedule)

@@ -46,6 +46,25 @@ def right_one_flat_loop(objective, positions, budget, update, rng):
     return points, scores
 
 
+def right_from_the_lesson(objective, positions, budget, update, rng):
+    n, d = positions.shape
+    x, v = positions.copy(), np.zeros((n, d))
+    points = [row.copy() for row in x]
+    scores = [objective(point) for point in points]
+    own, own_scores = x.copy(), list(scores)
+    T = math.ceil((budget - n) / n)
+    for step in range(budget - n):
+        t, i = divmod(step, n)
+        r1, r2 = rng.random((2, d))
+        leader = points[np.argmax(scores)]
+        x[i], v[i] = update(x[i], v[i], own[i], leader, 0.9 - 0.5 * t / T, r1, r2)
+        points.append(x[i].copy())
+        scores.append(objective(x[i]))
+        if scores[-1] > own_scores[i]:
+            own[i], own_scores[i] = x[i], scores[-1]
+    return points, scores
+
+
 def wrong_no_memory(*arguments):
     """store a copy"""
     return fly(*arguments, slip="no memory")

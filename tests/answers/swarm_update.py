@@ -15,6 +15,12 @@ def right_stacked(x, v, own_best, swarm_best, w, r1, r2, c1=1.5, c2=1.5, v_max=0
     return np.array([(x + v).clip(0, 1), v])
 
 
+def right_from_the_lesson(x, v, own_best, swarm_best, w, r1, r2, c1=1.5, c2=1.5, v_max=0.3):
+    new_v = w * v + c1 * r1 * (own_best - x) + c2 * r2 * (swarm_best - x)
+    new_v = np.clip(new_v, -v_max, v_max)
+    return np.clip(x + new_v, 0, 1), new_v
+
+
 def wrong_no_inertia(x, v, own_best, swarm_best, w, r1, r2, **constants):
     """leaves out the inertia term"""
     return right_stacked(x, v, own_best, swarm_best, 0, r1, r2, **constants)

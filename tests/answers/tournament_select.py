@@ -14,6 +14,11 @@ def right_max_with_a_key(scores, rng, size=3):
     return max(rng.choice(len(scores), size), key=lambda i: scores[i])
 
 
+def right_from_the_lesson(scores, rng, size=3):
+    entrants = rng.choice(len(scores), size)
+    return max(entrants, key=lambda i: scores[i])
+
+
 def wrong_place_among_entrants(scores, rng, size=3):
     """not its place among the entrants"""
     return np.argmax(np.asarray(scores)[rng.integers(len(scores), size=size)])

@@ -11,6 +11,16 @@ def loop(objective, points, budget, rng, split, propose, memory=None):
     return np.array(points), np.array(scores)
 
 
+def right_from_the_lesson(objective, n_dims, budget, rng, split, propose, n_startup=10):
+    points = list(rng.uniform(size=(min(n_startup, budget), n_dims)))
+    scores = [objective(point) for point in points]
+    while len(points) < budget:
+        good, bad = split(points=np.array(points), scores=np.array(scores))
+        points.append(propose(good, bad, rng=rng))
+        scores.append(objective(points[-1]))
+    return np.array(points), np.array(scores)
+
+
 def wrong_start_up_is_extra(objective, n_dims, budget, rng, split, propose, n_startup=10):
     """more than `budget` times"""
     return loop(objective, rng.random((n_startup, n_dims)), n_startup + budget, rng, split, propose)

@@ -1,6 +1,10 @@
 import numpy as np
 
 
+def right_from_the_lesson(mu, sigma, kappa=2.0):
+    return mu + kappa * sigma
+
+
 def wrong_variance(mu, sigma, kappa=2.0):
     """the variance, not the standard deviation"""
     return mu + kappa * np.square(sigma)

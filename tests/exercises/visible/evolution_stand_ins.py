@@ -88,16 +88,19 @@ class Breeder(Script):
             "These are the scores that `select` was given. A generation is the old one's best "
             "member (the first of equals), then its n - 1 children.",
         )
+        selected = [old[call // 2][call % self.n] for call in range(2 * children)]
         expect_equal(
-            self.parents[:children],
-            [
-                sorted(members[(2 * child + i) % self.n] for i in (0, 1))
-                for child, members in enumerate(old)
-            ],
-            "These are the parents that `crossover` was given. Look up both of `select`'s indices "
-            "in the old generation, and replace it only when the new one is complete. The member "
-            "that survives is the best, the first of equals.",
+            self.by_generation(np.ravel(self.parents[:children])),
+            self.by_generation(selected),
+            "These are the parents that `crossover` was given in each generation. Look up both of "
+            "`select`'s indices in the old generation, and replace it only when the new one is "
+            "complete. The member that survives is the best, the first of equals.",
         )
+
+    def by_generation(self, parents):
+        """Within a generation, the selected parents may be paired off in any order."""
+        size = 2 * (self.n - 1)
+        return [sorted(parents[start : start + size]) for start in range(0, len(parents), size)]
 
     def expect_progress(self, progress):
         expect_close(

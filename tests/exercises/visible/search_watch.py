@@ -4,7 +4,6 @@ import functools
 
 import numpy as np
 from scipy import stats
-from sklearn.utils import check_random_state
 
 from labcheck import expect, expect_close, expect_equal
 from labcheck.spy import spy_classifier
@@ -74,14 +73,7 @@ def is_one_of(value, options):
     return any(type(value) is type(option) and value == option for option in options)
 
 
-class _GlobalRandomState:
-    # Arrives beside the answer as numpy's global generator there, not as a copy of the one here.
-    _recipe = (check_random_state, (None,))
-
-
 @functools.cache
 def uniform(low, width):
-    """Return scipy's `uniform(low, width)`, which obeys an answer's `np.random.seed`."""
-    frozen = stats.uniform(low, width)
-    frozen.dist._random_state = _GlobalRandomState
-    return frozen
+    """Return scipy's `uniform(low, width)`, which is slow to build."""
+    return stats.uniform(low, width)
