@@ -19,7 +19,7 @@ def most_promising(
     The scores `y` were observed at the rows of `X`, and higher is better. `candidates` has shape
     (m, dims) and the result has shape (dims,). Candidates that were already evaluated still count.
 
-    `surrogate(X, y, candidates)` returns the arrays (mu, sigma).
+    `surrogate(X, y, candidates)` takes all the candidates at once, and returns arrays (mu, sigma).
     `acquisition(mu, sigma, best_y)` returns an array of one value for each candidate, where
     best_y is the highest score observed. Pass their arguments by position.
     """

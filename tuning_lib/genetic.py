@@ -111,6 +111,7 @@ def genetic_search(
     3. `mutate(child, g / G, rng)` returns the member that is evaluated and joins the generation.
 
     Stop as soon as the budget is spent, even in the middle of a generation.
+    Pass arguments by position.
     """
     ### BEGIN SOLUTION
     n = len(population)

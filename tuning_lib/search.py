@@ -23,8 +23,8 @@ def grid_search_scratch(
     The score of `params` is the mean accuracy of `estimator_cls(**params)` over
     `StratifiedKFold(cv, shuffle=True, random_state=42)`. The given helper computes it:
     `score = cv_scorer(estimator_cls, X, y, cv)`, then `score(params)`. You may use
-    `cross_val_score` instead (without `n_jobs`), but not scikit-learn's searches, `ParameterGrid`
-    or `ParameterSampler`.
+    `cross_val_score` instead, but not scikit-learn's searches, `ParameterGrid` or
+    `ParameterSampler`.
     """
     ### BEGIN SOLUTION
     for name, values in param_grid.items():
@@ -64,8 +64,8 @@ def random_search_scratch(
 
     Scores are those of `cv_scorer(estimator_cls, X, y, cv)`: mean accuracy over
     `StratifiedKFold(cv, shuffle=True, random_state=42)`, whatever `random_state` is. You may use
-    `cross_val_score` instead (without `n_jobs`), but not scikit-learn's searches, `ParameterGrid`
-    or `ParameterSampler`.
+    `cross_val_score` instead, but not scikit-learn's searches, `ParameterGrid` or
+    `ParameterSampler`.
     """
     ### BEGIN SOLUTION
     require(n_iter >= 1, "n_iter must be at least 1")

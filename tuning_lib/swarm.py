@@ -60,7 +60,7 @@ def swarm_search(
 
     `own_best` and `swarm_best` are positions: the best that this particle, and that any particle,
     has evaluated, starts included. Only a strictly higher score replaces a best. Stop as soon as
-    the budget is spent, even in the middle of a sweep.
+    the budget is spent, even in the middle of a sweep. Pass arguments by position.
     """
     ### BEGIN SOLUTION
     n, d = np.shape(positions)

@@ -43,7 +43,8 @@ def best_split(
 
     Of equal costs, the lowest feature wins, and then the lowest threshold. Return the cheapest
     split even if it is no better than not splitting, and None if there is no threshold to try.
-    Leave `X` and `y` unchanged. Do not use scikit-learn's trees.
+    Pass `impurity` its argument by position. Leave `X` and `y` unchanged.
+    Do not use scikit-learn's trees.
     """
     ### BEGIN SOLUTION
     X, y = np.asarray(X, dtype=float), np.asarray(y)

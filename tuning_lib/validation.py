@@ -22,11 +22,13 @@ def cross_validate_scaled(
 
     1. Hold out its rows, and train on all the others. Keep the rows in their order.
     2. Standardise both parts with the mean and standard deviation (divisor n, as in `np.std`)
-       of each column of the training part. If a column is constant there, divide it by 1.
+       of each column of the training part. If a column is constant there, still subtract its
+       mean, but divide by 1.
     3. Call `fit_predict(X_train, y_train, X_held_out)` once, with arrays. It returns an array
        of labels for the held-out rows. The accuracy is the share that are right.
 
-    Leave `X` unchanged. You may use `StandardScaler`, but not scikit-learn's cross-validation.
+    Pass arguments by position, and leave `X` unchanged.
+    You may use `StandardScaler`, but not scikit-learn's cross-validation.
     """
     ### BEGIN SOLUTION
     X, y, folds = np.asarray(X, dtype=float), np.asarray(y), np.asarray(folds)
