@@ -1,0 +1,44 @@
+"""Hands mutants to the real grader, whose sandbox stops those that loop or swell."""
+
+import dataclasses
+import json
+from typing import NamedTuple
+
+from labkit.errors import KitError
+from labkit.grading.judge_process import JudgeProcess
+from labkit.lab import Limits
+from labkit.samples import filled_in
+from labkit.submissions.folder import Submission
+from tests.mutation.mutants import mutants_of, without_guards
+
+LIMITS = Limits(seconds=1, memory_mb=256)
+
+
+class Tally(NamedTuple):
+    exercise: str
+    mutants: int
+    survivors: list[str]
+
+
+def tallies(lab, solutions):
+    """Yield a tally for each of `solutions`, which maps exercises of `lab` to their source."""
+    blanks = dict.fromkeys(each.name for each in lab.exercises)
+    with JudgeProcess(dataclasses.replace(lab, limits=LIMITS)) as judge:
+
+        def earns_full_marks(exercise, source):
+            notebook = json.dumps(filled_in(lab, blanks | {exercise: source}))
+            verdict = judge.grade(Submission({f"{lab.name}.ipynb": notebook.encode()})).verdict
+            if verdict.held or not verdict.exercises[exercise].outcomes:
+                raise KitError(f"This answer was not judged. {verdict.held}\n{source}")
+            return verdict.exercises[exercise].score == verdict.exercises[exercise].max_score
+
+        for exercise, solution in solutions.items():
+            source = without_guards(solution)
+            if not earns_full_marks(exercise, source):
+                raise KitError(
+                    f"{exercise} loses points without its require(...) lines, which students "
+                    "are not graded on. Mend the check that needs them."
+                )
+            mutants = mutants_of(source)
+            survivors = [each.line for each in mutants if earns_full_marks(exercise, each.source)]
+            yield Tally(exercise, len(mutants), survivors)
