@@ -8,6 +8,7 @@ import functools
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
 from tuning_lib.arguments import require
@@ -76,9 +77,9 @@ def _pair_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """
     X, y = study_data()
     fold = np.arange(ROWS) % FOLDS
-    gaps = np.abs(X.T[:, :, None] - X.T[:, None, :])
-    gaps[:, fold[:, None] == fold] = np.inf
-    floor, ceiling = (gaps**4).sum(axis=0) ** 0.25, gaps.sum(axis=0)
+    barred = np.where(fold[:, None] == fold, np.inf, 0)
+    gaps = np.array([cdist(X[:, [axis]], X[:, [axis]]) for axis in (0, 1)]) + barred
+    floor, ceiling = (cdist(X, X, "minkowski", p=p) + barred for p in (4, 1))
     reach = np.sort(ceiling)[:, MAX_K - 1, None]
     rivals = np.argsort(floor)[:, : (floor <= reach).sum(axis=1).max()]
     return np.log(np.take_along_axis(gaps, rivals[None], axis=2)), 2.0 * y[rivals] - 1, y
