@@ -51,7 +51,7 @@ def successive_halving(
     highest in the round just before it. Evaluate each of them once, in any order, with the round's
     resource. Of equal scores, the one that is earlier in `candidates` ranks higher, in every round.
     The last round may hold several candidates. Leave the arguments unchanged.
-    Do not use scikit-learn's halving searches.
+    Pass `evaluate` its arguments by position. Do not use scikit-learn's halving searches.
     """
     ### BEGIN SOLUTION
     require(len(schedule) >= 1, "schedule must hold at least one round")
@@ -114,6 +114,7 @@ def hyperband(
     Give each bracket as many new candidates as its first round holds. Draw them only after the
     bracket before it has finished, because `sample` may learn from the results so far.
     Of winners with equal scores, the one from the earliest bracket wins.
+    Pass arguments by position.
     """
     ### BEGIN SOLUTION
     require(len(brackets) >= 1, "brackets must hold at least one schedule")

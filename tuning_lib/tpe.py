@@ -102,6 +102,7 @@ def propose_by_ratio(
     Draw exactly `n_candidates` candidates around the good points, passing on `rng`. l is the
     density with the good points as centres, and g the one with the bad points. Densities may be
     tiny, so add nothing to them. Of equal ratios, the earliest candidate wins.
+    Pass arguments by position.
     """
     ### BEGIN SOLUTION
     require(n_candidates >= 1, "n_candidates must be at least 1")
@@ -128,6 +129,7 @@ def tpe_search(
     The first `n_startup` points (at least 1) are drawn uniformly from the cube with `rng`.
     For each later trial, call `split(points, scores)` on arrays of all the trials so far, in
     order; it returns `(good, bad)`. Then evaluate the point that `propose(good, bad, rng)` returns.
+    Pass arguments by position.
 
     The returned `points` has shape (budget, n_dims) and `scores` has shape (budget,).
     """
