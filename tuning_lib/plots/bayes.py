@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-# From the Okabe-Ito palette, which is safe for colour-blind readers.
-BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#666666"
-STYLES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (PINK, ":"), (GREY, "-"))
+from tuning_lib.plots.style import BLUE, GREEN, GREY, PINK, RED, legend_below
+
+STYLES = ((BLUE, "-"), (RED, "--"), (GREEN, "-."), (PINK, ":"), (GREY, "-"))
 LINE = np.linspace(0, 1, 401)[:, np.newaxis]
 
 
@@ -27,7 +26,8 @@ def plot_kernels(kernels: Mapping[str, Callable]) -> None:
         right.plot(points, draw, dashes, color=colour)
     left.set(xlabel="Distance between two points", ylabel="Covariance", title="The kernel")
     right.set(xlabel="x", ylabel="Score", title="A function drawn from its prior")
-    _finish(figure, left)
+    legend_below(figure, left)
+    plt.show()
 
 
 def plot_posteriors(
@@ -42,7 +42,8 @@ def plot_posteriors(
         _draw_belief(ax, X, y, mu, sigma, truth)
         ax.set(xlabel="x", title=name)
     axes[0, 0].set_ylabel("Score")
-    _finish(figure, axes[0, 0])
+    legend_below(figure, axes[0, 0])
+    plt.show()
 
 
 def plot_acquisition(
@@ -55,7 +56,8 @@ def plot_acquisition(
     for (label, each), (colour, dashes) in zip(values.items(), STYLES[1:], strict=False):
         bottom.plot(LINE, each, dashes, color=colour, label=label)
     bottom.set(xlabel="x", ylabel=name)
-    _finish(figure, top, bottom)
+    legend_below(figure, top, bottom)
+    plt.show()
 
 
 def plot_steps(
@@ -76,12 +78,13 @@ def plot_steps(
         _draw_belief(left, X[:n], y[:n], mu, sigma, truth)
         right.plot(LINE, acquisition(mu, sigma, max(y[:n])), color=GREEN)
         for ax in (left, right):
-            ax.axvline(X[n][0], color=ORANGE, linestyle=":", linewidth=2, label="Next point")
+            ax.axvline(X[n][0], color=RED, linestyle=":", linewidth=2, label="Next point")
         left.set_ylabel(f"Score\n({n} known)")
         right.set_ylabel("Acquisition")
     for ax in axes[-1]:
         ax.set_xlabel("x")
-    _finish(figure, axes[0, 0])
+    legend_below(figure, axes[0, 0])
+    plt.show()
 
 
 def plot_mean_regret(budgets: Sequence[int], regrets: Mapping[str, np.ndarray]) -> None:
@@ -90,7 +93,8 @@ def plot_mean_regret(budgets: Sequence[int], regrets: Mapping[str, np.ndarray]) 
     for (name, table), (colour, dashes) in zip(regrets.items(), STYLES, strict=False):
         ax.plot(budgets, np.mean(table, axis=0), dashes, color=colour, label=name)
     ax.set(xlabel="Evaluations", ylabel="Mean regret (log scale)", yscale="log")
-    _finish(figure, ax)
+    legend_below(figure, ax)
+    plt.show()
 
 
 def plot_proposals(
@@ -105,11 +109,12 @@ def plot_proposals(
     for row, batch in enumerate(batches.values()):
         points = np.ravel(batch)
         nudges = np.linspace(-0.4, 0.4, len(points) + 2)[1:-1]  # so that equal points stay visible
-        bottom.scatter(points, row + nudges, color=ORANGE, marker="D", s=18)
+        bottom.scatter(points, row + nudges, color=RED, marker="D", s=18)
         bottom.axhspan(row - 0.42, row + 0.42, color=GREY, alpha=0.08, linewidth=0)
     bottom.set_yticks(range(len(batches)), list(batches))
     bottom.set(xlabel="x", ylabel="Proposed by", ylim=(len(batches) - 0.5, -0.5))
-    _finish(figure, top)
+    legend_below(figure, top)
+    plt.show()
 
 
 def _draw_belief(
@@ -127,9 +132,3 @@ def _draw_belief(
     if truth is not None:
         ax.plot(x, [truth(point) for point in LINE], "--", color=GREY, label="True score")
     ax.scatter(np.ravel(X), y, color="black", s=20, zorder=3, label="Observed")
-
-
-def _finish(figure: Figure, *labelled: Axes) -> None:
-    handles = [handle for ax in labelled for handle in ax.get_legend_handles_labels()[0]]
-    figure.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False)
-    plt.show()

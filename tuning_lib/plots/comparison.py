@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-# From the Okabe-Ito palette, which is safe for colour-blind readers.
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#666666"
+from tuning_lib.plots.style import BLUE, GREY, RED, draw_matched, legend_below, legend_beside, panel
 
 
 def plot_regret(results: Mapping[str, tuple], baseline: str, title: str, scale: str) -> None:
@@ -31,19 +29,17 @@ def plot_regret(results: Mapping[str, tuple], baseline: str, title: str, scale: 
         )
         ax.step(counts, median, where="post", color=BLUE, linewidth=2, label="Median")
         to_beat = results[baseline][1][1]
-        ax.step(counts, to_beat, "--", where="post", color=ORANGE, label=f"Median of {baseline}")
+        ax.step(counts, to_beat, "--", where="post", color=RED, label=f"Median of {baseline}")
         ax.set(xlabel="Evaluations", title=name, yscale=scale)
     axes[0, 0].set_ylabel(f"Regret ({scale} scale)")
     figure.suptitle(title)
-    figure.legend(
-        *axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
-    )
+    legend_below(figure, axes[0, 0])
     plt.show()
 
 
 def plot_intervals(comparisons: Mapping[str, Mapping[str, float]], xlabel: str) -> None:
     """Draw the mean and the interval of each named paired comparison."""
-    ax = _panel(7, 1 + 0.45 * len(comparisons))
+    ax = panel(7, 1 + 0.45 * len(comparisons))
     for row, each in enumerate(comparisons.values()):
         ax.plot([each["low"], each["high"]], [row, row], color=BLUE, marker="|")
         ax.plot(each["mean"], row, "o", color=BLUE)
@@ -57,7 +53,7 @@ def plot_boosting_losses(rates: Sequence[float], leaves: Sequence[int], losses: 
     """Draw a table of losses, with a row for each number of leaves and a column for each rate."""
     table = np.asarray(losses)
     ceiling = np.percentile(table, 75)  # a few huge losses would wash out the rest
-    ax = _panel(6.5, 3.4)
+    ax = panel(6.5, 3.4)
     image = ax.imshow(table, cmap="cividis_r", vmax=ceiling, origin="lower", aspect="auto")
     for (row, column), loss in np.ndenumerate(table):
         colour = "black" if loss < (table.min() + ceiling) / 2 else "white"
@@ -74,20 +70,10 @@ def plot_matched_scores(
     scores: Mapping[str, ArrayLike], xlabel: str, ylabel: str, truth: float | None = None
 ) -> None:
     """Draw named columns of scores. A grey line joins the scores that share a seed."""
-    table = np.array(list(scores.values()))
-    places = np.arange(len(table))
-    across = places[:, np.newaxis] + np.linspace(-0.08, 0.08, table.shape[1])
-    ax = _panel(7.5, 3.6)
-    ax.plot(across, table, color=GREY, linewidth=0.6, alpha=0.5, zorder=1)
-    ax.scatter(across, table, s=18, color=BLUE, label="One seed")
-    ax.hlines(table.mean(axis=1), places - 0.2, places + 0.2, ORANGE, linewidth=3, label="Mean")
+    ax = panel(7.5)
+    draw_matched(ax, scores, "One seed")
     if truth is not None:
         ax.axhline(truth, color="black", linestyle=":", label="The truth")
-    ax.set_xticks(places, list(scores))
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    ax.legend(loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0, frameon=False)
+    legend_beside(ax)
     plt.show()
-
-
-def _panel(width: float, height: float) -> Axes:
-    return plt.subplots(figsize=(width, height), layout="constrained")[1]

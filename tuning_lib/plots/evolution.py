@@ -9,20 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tuning_lib.plots.panels import COLOURS, MARKERS, line_style, panels
+from tuning_lib.plots.style import COLOURS, MARKERS, legend_beside, line_style, panel, panels
 
 Landscape = Callable[[np.ndarray], float]
 
 
 def plot_lines(lines: Mapping[str, ArrayLike], xlabel: str, ylabel: str, start: int = 0) -> None:
     """Draw each named series against its position, counted from `start`."""
-    (ax,) = panels(1, width=8)
+    ax = panel(8)
     for i, (name, series) in enumerate(lines.items()):
         values = np.asarray(series)
         ax.plot(start + np.arange(len(values)), values, markersize=4, label=name, **line_style(i))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
@@ -39,7 +39,7 @@ def plot_offspring(parents: ArrayLike, broods: Mapping[str, ArrayLike]) -> None:
 
 def plot_mixed_children(children: Sequence[dict], across: str, up: str, category: str) -> None:
     """Draw children on two numeric axes, with one marker for each value of a third."""
-    (ax,) = panels(1, width=6.5)
+    ax = panel(6.5)
     for i, value in enumerate(sorted({child[category] for child in children})):
         x, y = ([c[name] for c in children if c[category] == value] for name in (across, up))
         ax.scatter(x, y, marker=MARKERS[i], facecolor="none", edgecolor=COLOURS[i], label=value)

@@ -8,29 +8,26 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-from tuning_lib.plots.panels import COLOURS
-
-BLUE, ORANGE = COLOURS[:2]
-GREY = "#666666"
+from tuning_lib.plots.style import BLUE, GREY, LIGHT_GREY, ORANGE, legend_beside, panel
 
 Schedule = Sequence[tuple[int, int]]
 
 
 def plot_schedule(schedule: Schedule, max_resource: int, unit: str) -> None:
     """Draw each round as a rectangle whose area is its cost, inside the cost of a full search."""
-    _, ax = plt.subplots(figsize=(7.5, 3.6), layout="constrained")
+    ax = panel(7.5, 3.6)
     ax.bar(0, schedule[0][0], max_resource, align="edge", color="#E4E4E4", label="All, in full")
     colours = plt.colormaps["viridis"](np.linspace(0, 0.9, len(schedule)))
     for (n, resource), colour in zip(schedule, colours, strict=True):
         ax.bar(0, n, resource, align="edge", color=colour, alpha=0.8, label=f"{n} × {resource}")
     ax.set(xlabel=f"Resource for each candidate ({unit})", ylabel="Candidates")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
 def plot_race(scores: Mapping[tuple[int, int], float], winner: int, unit: str) -> None:
     """Draw each candidate's scores until it drops out. The keys are (candidate, resource)."""
-    _, ax = plt.subplots(figsize=(7, 3.8), layout="constrained")
+    ax = panel(7, 3.8)
     for candidate in {candidate for candidate, _ in scores}:
         path = np.array(sorted((r, s) for (c, r), s in scores.items() if c == candidate))
         if candidate == winner:
@@ -51,7 +48,7 @@ def plot_ranks(races: Mapping[str, tuple[Sequence[int], np.ndarray, int]]) -> No
     figure, axes = plt.subplots(1, len(races), figsize=(10, 4.2), layout="constrained")
     for ax, (unit, (resources, scores, winner)) in zip(axes, races.items(), strict=True):
         ranks = rankdata(-scores, axis=0)
-        ax.plot(resources, ranks.T, color="#BBBBBB", linewidth=0.8)
+        ax.plot(resources, ranks.T, color=LIGHT_GREY, linewidth=0.8)
         ax.plot(resources, ranks[winner], "o-", color=BLUE, linewidth=2.5, label="Halving's winner")
         best = ranks[scores[:, -1].argmax()]
         ax.plot(resources, best, "s--", color=ORANGE, linewidth=2.5, label="Best in full")
@@ -64,7 +61,7 @@ def plot_ranks(races: Mapping[str, tuple[Sequence[int], np.ndarray, int]]) -> No
 
 def plot_brackets(brackets: Sequence[Schedule]) -> None:
     """Draw each bracket as a row that shows how many candidates get each resource."""
-    _, ax = plt.subplots(figsize=(6.5, 3.4), layout="constrained")
+    ax = panel(6.5, 3.4)
     for schedule in brackets:
         s = len(schedule) - 1
         ax.plot([r for _, r in schedule], [s] * len(schedule), "o-", color=BLUE, markersize=22)
@@ -94,7 +91,7 @@ def plot_strategies(regrets: Mapping[str, Mapping[str, ArrayLike]]) -> None:
 
 def plot_draws(regrets: Mapping[str, ArrayLike]) -> None:
     """Draw how good each method's new candidates are, in the order drawn, given one row a run."""
-    _, ax = plt.subplots(figsize=(8, 3.6), layout="constrained")
+    ax = panel(8, 3.6)
     for (name, runs), colour, marker in zip(regrets.items(), (ORANGE, BLUE), "xo", strict=True):
         medians = np.median(np.asarray(runs), axis=0)
         ax.plot(np.arange(len(medians)) + 1, medians, marker, color=colour, ms=4, label=name)
@@ -103,7 +100,7 @@ def plot_draws(regrets: Mapping[str, ArrayLike]) -> None:
         ylabel="Its regret (median over runs)",
         ylim=(0, None),
     )
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 

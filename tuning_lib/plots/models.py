@@ -11,11 +11,17 @@ from matplotlib.ticker import MaxNLocator
 from sklearn.base import BaseEstimator, clone
 from sklearn.metrics import roc_curve
 
-# From the Okabe-Ito palette, which is safe for colour-blind readers.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7")
-MARKERS = ("o", "^", "s", "D")
-LINES = ("-", "--", "-.", ":")
-GREY = "#666666"
+from tuning_lib.plots.style import (
+    COLOURS,
+    GREY,
+    LINES,
+    MARKERS,
+    draw_matched,
+    legend_beside,
+    line_style,
+    panels,
+)
+
 LEGEND_INCHES = 1.5
 
 
@@ -42,10 +48,10 @@ def plot_thresholds(
     (ax,) = _panels(1, width=6.5)
     for i, name in enumerate(["Precision", "Recall", "F1"]):
         scores = [result[name.lower()] for result in results]
-        ax.plot(thresholds, scores, LINES[i], color=COLOURS[i], label=name)
+        ax.plot(thresholds, scores, linestyle=LINES[i], color=COLOURS[i], label=name)
     ax.axvline(0.5, color=GREY, linestyle=":", label="The usual threshold")
     ax.set(xlabel="Threshold on the predicted probability", ylabel="Score", ylim=(0, 1.03))
-    _legend_beside(ax)
+    legend_beside(ax)
     plt.show()
 
 
@@ -57,9 +63,9 @@ def plot_roc(
     for i, (name, values) in enumerate(scores.items()):
         false_rate, true_rate, _ = roc_curve(y, values)
         label = f"{name}: area {roc_auc(y, values):.3f}"
-        ax.plot(false_rate, true_rate, LINES[i], color=COLOURS[i], label=label)
+        ax.plot(false_rate, true_rate, linestyle=LINES[i], color=COLOURS[i], label=label)
     ax.set(xlabel="False positive rate", ylabel="True positive rate (recall)", aspect="equal")
-    _legend_beside(ax)
+    legend_beside(ax)
     plt.show()
 
 
@@ -67,7 +73,7 @@ def plot_weight_growth(steps: Sequence[int], lengths: Mapping[str, Sequence[floa
     """Draw the length of the weight vector against the number of steps, for each named run."""
     (ax,) = _panels(1, width=6.5)
     for i, (name, values) in enumerate(lengths.items()):
-        ax.plot(steps, values, LINES[i], marker=MARKERS[i], color=COLOURS[i], label=name)
+        ax.plot(steps, values, label=name, **line_style(i))
     ax.set(xscale="log", xlabel="Steps of gradient descent", ylabel="Length of w", ylim=(0, None))
     ax.legend()
     plt.show()
@@ -80,9 +86,9 @@ def plot_unit_circles(distances: Callable[..., np.ndarray], exponents: Sequence[
     (ax,) = _panels(1, width=5.5)
     for i, p in enumerate(exponents):
         points = directions / np.asarray(distances(directions, np.zeros((1, 2)), p))
-        ax.plot(*points.T, LINES[i], color=COLOURS[i], label=f"p = {p:g}")
+        ax.plot(*points.T, linestyle=LINES[i], color=COLOURS[i], label=f"p = {p:g}")
     ax.set(xlabel="Gap in the first feature", ylabel="Gap in the second feature", aspect="equal")
-    _legend_beside(ax)
+    legend_beside(ax)
     plt.show()
 
 
@@ -107,7 +113,7 @@ def plot_regions(
                 X[y == i, 0], X[y == i, 1], 14, color=COLOURS[i], marker=MARKERS[i], label=name
             )
         ax.set(xlabel=feature_names[0], ylabel=feature_names[1], title=title)
-    _legend_beside(axes[-1])
+    legend_beside(axes[-1])
     plt.show()
 
 
@@ -123,7 +129,7 @@ def plot_impurity(impurity: Callable[[np.ndarray], float], n_rows: int = 20) -> 
 
 def plot_fold_counts(folds: Mapping[str, np.ndarray], is_counted: np.ndarray, label: str) -> None:
     """Draw how many of the marked rows each fold holds, for each named way to deal the folds."""
-    axes = _panels(len(folds), width=4.5, share_y=True)
+    axes = _panels(len(folds), width=4.5, share="y")
     for ax, (title, fold_of_row) in zip(axes, folds.items(), strict=True):
         counts = np.bincount(fold_of_row, weights=is_counted)
         ax.bar(range(len(counts)), counts, color=COLOURS[0])
@@ -134,27 +140,13 @@ def plot_fold_counts(folds: Mapping[str, np.ndarray], is_counted: np.ndarray, la
 
 def plot_fold_scores(scores: Mapping[str, np.ndarray]) -> None:
     """Draw each named model's accuracy on every fold. A grey line follows one fold."""
-    table = np.array(list(scores.values()))
-    places = np.arange(len(table))
-    nudges = np.linspace(-0.12, 0.12, table.shape[1])  # so that equal scores stay visible
-    across = places[:, np.newaxis] + nudges
     (ax,) = _panels(1, width=7.5)
-    ax.plot(across, table, color=GREY, linewidth=0.6, alpha=0.5, zorder=1)
-    ax.scatter(across, table, s=20, color=COLOURS[0], label="One fold")
-    ax.hlines(table.mean(axis=1), places - 0.25, places + 0.25, COLOURS[1], lw=3, label="Mean")
-    ax.set_xticks(places, list(scores))
+    draw_matched(ax, scores, "One fold")
     ax.set(xlabel="Model", ylabel="Accuracy on the held-out fold")
-    _legend_beside(ax)
+    legend_beside(ax)
     plt.show()
 
 
-def _panels(count: int, width: float = 3.7, share_y: bool = False) -> list[Axes]:
-    size = (count * width, 3.5)
-    _, axes = plt.subplots(
-        1, count, figsize=size, sharey=share_y, squeeze=False, layout="compressed"
-    )
-    return list(axes[0])
-
-
-def _legend_beside(ax: Axes) -> None:
-    ax.legend(loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0, frameon=False)
+def _panels(count: int, width: float = 3.7, share: str = "") -> list[Axes]:
+    """Return panels whose layout closes the gaps that a fixed aspect leaves."""
+    return panels(count, width, 3.5, share, layout="compressed")

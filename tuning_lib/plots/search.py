@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tuning_lib.plots.panels import COLOURS, LINES, line_style, panels
+from tuning_lib.plots.style import COLOURS, LINES, legend_beside, line_style, panel, panels
 
 
 def plot_trials(
@@ -40,7 +40,7 @@ def plot_draws(draws: Mapping[str, ArrayLike], low: float, high: float) -> None:
 
 def plot_misses(dimensions: Sequence[int], misses: Mapping[str, ArrayLike]) -> None:
     """Draw how far each search stays from the peak as idle parameters are added."""
-    (ax,) = panels(1, width=6.5)
+    ax = panel(6.5)
     for i, (name, values) in enumerate(misses.items()):
         ax.plot(dimensions, values, label=name, **line_style(i))
     ax.set(xticks=dimensions, xlabel="Parameters searched, of which one matters")
@@ -53,7 +53,7 @@ def plot_threshold(history: ArrayLike, reached: Mapping[float, int]) -> None:
     """Draw one run's scores, and the evaluation at which each fraction of its best is reached."""
     scores = np.asarray(history)
     spent = np.arange(1, len(scores) + 1)
-    (ax,) = panels(1, width=8)
+    ax = panel(8)
     ax.plot(spent, scores, "o", color="grey", label="Score")
     ax.step(spent, np.maximum.accumulate(scores), where="post", color="black", label="Best so far")
     for i, (fraction, count) in enumerate(reached.items()):
@@ -61,17 +61,17 @@ def plot_threshold(history: ArrayLike, reached: Mapping[float, int]) -> None:
         ax.axvline(count, color=COLOURS[i], linestyle=LINES[i + 1], linewidth=2, label=label)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="Evaluation", ylabel="Cross-validated accuracy")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
 def plot_penalties(leaves: Sequence[int], curves: Mapping[float, ArrayLike]) -> None:
     """Draw the penalised objective against tree size for each strength, and star its peak."""
-    (ax,) = panels(1, width=8)
+    ax = panel(8)
     for i, (strength, curve) in enumerate(curves.items()):
         values = np.asarray(curve)
         ax.plot(leaves, values, color=COLOURS[i], linestyle=LINES[i], label=f"λ = {strength:g}")
         ax.plot(leaves[int(values.argmax())], values.max(), "*", color=COLOURS[i], markersize=14)
     ax.set(xticks=leaves[::2], xlabel="Most leaves allowed", ylabel="Accuracy − λ × leaves")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()

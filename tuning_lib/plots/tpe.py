@@ -8,10 +8,19 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tuning_lib.plots.panels import COLOURS, LINES
+from tuning_lib.plots.style import (
+    BLUE,
+    COLOURS,
+    GREEN,
+    GREY,
+    LIGHT_GREY,
+    LINES,
+    ORANGE,
+    PINK,
+    legend_beside,
+    panel,
+)
 
-BLUE, ORANGE, GREEN, PURPLE = COLOURS[:4]
-GREY = "#666666"
 LINE = np.linspace(0, 1, 301)[:, None]
 
 Objective = Callable[[np.ndarray], float]
@@ -20,12 +29,12 @@ Density = Callable[[np.ndarray, np.ndarray], ArrayLike]
 
 def plot_split(objective: Objective, good: np.ndarray, bad: np.ndarray) -> None:
     """Draw the good and the bad trials on an objective of one setting."""
-    _, ax = plt.subplots(figsize=(7.5, 3.2), layout="constrained")
+    ax = panel(7.5, 3.2)
     ax.plot(LINE, [objective(x) for x in LINE], color=GREY, linewidth=1, label="Objective")
     ax.scatter(good, [objective(x) for x in good], color=BLUE, label="Good", zorder=3)
     ax.scatter(bad, [objective(x) for x in bad], color=ORANGE, marker="x", label="Bad", zorder=3)
     ax.set(xlabel="Setting $x$", ylabel="Score")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
@@ -38,19 +47,19 @@ def plot_bandwidths(
         l_values, g_values = (parzen(LINE, centres, np.array([h])) for centres in (good, bad))
         _draw_densities(ax, l_values, g_values, good, bad)
         ax.set(xlabel="Setting $x$", title=f"$h = {h}$")
-    axes[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes[-1])
     plt.show()
 
 
 def plot_choices(names: Sequence[str], l_values: ArrayLike, g_values: ArrayLike) -> None:
     """Draw each choice's probability among the good trials and among the bad."""
-    _, ax = plt.subplots(figsize=(6.5, 3), layout="constrained")
+    ax = panel(6.5, 3)
     places = np.arange(len(names))
     ax.bar(places - 0.2, l_values, 0.4, color=BLUE, label="$l$, good")
     ax.bar(places + 0.2, g_values, 0.4, color=ORANGE, hatch="//", label="$g$, bad")
     ax.set_xticks(places, names)
     ax.set(xlabel="Choice", ylabel="Probability")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
@@ -63,11 +72,11 @@ def plot_proposals(
     _draw_densities(top, l_values, g_values, good, bad)
     middle.plot(LINE, l_values / g_values, color="black")
     middle.set(ylabel="Ratio $l(x) / g(x)$")
-    for (name, points), colour in zip(proposals.items(), (PURPLE, GREEN), strict=True):
+    for (name, points), colour in zip(proposals.items(), (PINK, GREEN), strict=True):
         bottom.hist(np.ravel(points), bins=40, range=(0, 1), color=colour, alpha=0.7, label=name)
     bottom.set(xlabel="Setting $x$", ylabel="Proposals")
     for ax in (top, bottom):
-        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(ax)
     plt.show()
 
 
@@ -77,7 +86,7 @@ def plot_trials(objective: Objective, points: ArrayLike, n_startup: int) -> None
     heights = np.array([[objective(np.array([a, b])) for a in grid] for b in grid])
     levels = np.quantile(heights, [0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99])
     figure, ax = plt.subplots(figsize=(6, 5), layout="constrained")
-    ax.contour(grid, grid, heights, levels, colors="#BBBBBB", linewidths=0.8, linestyles="solid")
+    ax.contour(grid, grid, heights, levels, colors=LIGHT_GREY, linewidths=0.8, linestyles="solid")
     ax.scatter(*trials[:n_startup].T, color="black", marker="x", label="Start-up", zorder=3)
     numbers = np.arange(n_startup, len(trials)) + 1
     first, second = trials[n_startup:].T
@@ -90,7 +99,7 @@ def plot_trials(objective: Objective, points: ArrayLike, n_startup: int) -> None
 
 def plot_regrets(regrets: Mapping[str, ArrayLike]) -> None:
     """Draw each method's median regret and the middle half of its runs, given one row a run."""
-    _, ax = plt.subplots(figsize=(8, 3.8), layout="constrained")
+    ax = panel(8, 3.8)
     for (name, runs), colour, line in zip(regrets.items(), COLOURS, LINES, strict=False):
         low, median, high = np.quantile(np.asarray(runs), [0.25, 0.5, 0.75], axis=0)
         trials = np.arange(len(median)) + 1
@@ -98,7 +107,7 @@ def plot_regrets(regrets: Mapping[str, ArrayLike]) -> None:
         ax.fill_between(trials, low, high, color=colour, alpha=0.12, linewidth=0)
     ax.set(xlabel="Trials", ylabel="Regret (median, middle half)", yscale="log")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)
     plt.show()
 
 
