@@ -44,6 +44,15 @@ def partial_always_one_round(objective, X_start, budget, propose):
             return X, y
 
 
+def wrong_shows_unfilled_rows(objective, X_start, budget, propose):
+    """only the rows that are filled in"""
+    X, y = np.zeros((budget, X_start.shape[1])), np.zeros(budget)
+    for i in range(budget):
+        X[i] = X_start[i] if i < len(X_start) else propose(X, y)
+        y[i] = objective(X[i])
+    return X, y
+
+
 def right_lists(objective, X_start, budget, propose):
     X, y = [], []
     while len(y) < budget:

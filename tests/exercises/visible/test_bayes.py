@@ -59,6 +59,7 @@ class TestBayesianSearch:
         def propose(X_seen, y_seen):
             hint = "Give `propose` every point so far, with its score."
             expect_close(y_seen, 10 * np.ravel(X_seen), hint)
+            expect(np.all(X_seen), "Give `propose` only the rows that are filled in so far.")
             return np.sum(X_seen, axis=0)
 
         start = np.array([[1.0], [2.0]])
@@ -114,5 +115,6 @@ class TestConstantLiarBatch:
             shown.append(y_seen)
             return np.array([0.25])
 
-        impl.constant_liar_batch(X, Y, 3, propose, -1.0)
-        expect(len(shown) == 3, "Call `propose` once for each point of the batch.")
+        batch = impl.constant_liar_batch(X, Y, 4, propose, -1.0)
+        expect(len(shown) == 4, "Call `propose` once for each point of the batch.")
+        expect(len(batch) == 4, "Return `size` points.")

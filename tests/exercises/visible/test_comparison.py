@@ -87,8 +87,9 @@ class TestPairedComparison:
 
     def test_confidence(self, impl):
         """Widens the interval for a higher confidence."""
-        result = impl.paired_comparison(self.A, self.B, confidence=0.99)
-        expect_close(entries(result, "high"), [8.840909], "Use `confidence`, not a fixed value.")
+        result = impl.paired_comparison(2 * self.A, 2 * self.B, confidence=0.99)
+        hint = "Use `confidence`, not a fixed value. Here q is 5.84, and s / sqrt(n) is 2."
+        expect_close(entries(result, "high"), [17.681819], hint)
 
     def test_counts(self, impl):
         """Counts wins, ties and losses of a against b."""

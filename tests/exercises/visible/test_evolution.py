@@ -23,6 +23,11 @@ class TestTournamentSelect:
             },
         )
 
+    def test_size(self, impl):
+        """Draws `size` entrants, even if that is more than there are members."""
+        winner = impl.tournament_select(np.arange(200.0), default_rng(0), size=1000)
+        expect(winner >= 194, "Of 1,000 entrants, some should be among the very best. Use `size`.")
+
     def test_weak_members_can_win(self, impl):
         """Of two members in a tournament of two, the weaker wins a quarter of the time."""
         winners = impl.tournament_select.repeat(120, np.array([0.9, 0.1]), default_rng(1), size=2)
@@ -188,6 +193,13 @@ class TestSwarmUpdate:
             },
         )
         expect_close(x, [0.74], mistakes={"Move by the new velocity, not the old one.": [0.6]})
+
+    def test_constants(self, impl):
+        """Weighs the own best by `c1`, and the swarm's by `c2`."""
+        _, v = self.move(
+            impl, [0.5], [0.0], [0.4], [0.8], w=0.9, r1=[0.5], r2=[0.5], c1=3.0, c2=2.0
+        )
+        expect_close(v, [0.15], "With c1 = 3 and c2 = 2, the two pulls are -0.15 and 0.3.")
 
     def test_limits(self, impl):
         """Clips the velocity to `v_max`, and then the position to the cube."""

@@ -82,3 +82,11 @@ class TestNeighbourVote:
             [1, 1],
             "Of equal totals the lowest class wins, whichever is nearer.",
         )
+
+    def test_equal_part(self, impl):
+        """Shrinks the equal part of each vote to 1 - blend."""
+        expect_equal(
+            impl.neighbour_vote(np.array([[4.0, 0.5, 4.0]]), np.array([0, 1, 0]), 3, blend=0.5),
+            [1],
+            "Class 1 has 0.5 + 1 = 1.5, and class 0 has 2 × (0.5 + 0.125) = 1.25.",
+        )

@@ -47,6 +47,15 @@ class TestBestSplit:
             },
         )
 
+    def test_mixed_sides(self, impl):
+        """Weights both sides when neither is pure, and takes the values in sorted order."""
+        X = np.array([[12.0], [-3.0], [12.0], [-3.0], [2.0], [12.0], [2.0], [-3.0]])
+        expect_close(
+            impl.best_split(X, np.array([1, 0, 1, 0, 1, 0, 1, 1]), np.var),
+            (0, -0.5, 11 / 60),
+            "The thresholds are -0.5 and 7. At -0.5 the cost is (3 × 2/9 + 5 × 4/25) / 8.",
+        )
+
     def test_columns_and_ties(self, impl):
         """Tries every column, and keeps the first of equal costs."""
         X = np.array([[1.0, 5.0, 0.0], [2.0, 7.0, 1.0], [3.0, 5.0, 0.0], [4.0, 7.0, 1.0]])

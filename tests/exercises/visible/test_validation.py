@@ -6,7 +6,7 @@ from labcheck import expect, expect_close, expect_equal
 SHORTCUTS = ["cross_val_score", "cross_validate", "cross_val_predict", "GridSearchCV"]
 
 
-def tables_when_the_last_fold_is_held_out(impl, column):
+def tables_when_the_last_fold_is_held_out(impl, values):
     """Run on four rows, each with a label of its own, and return what `fit_predict` was given."""
     calls = []
 
@@ -14,7 +14,7 @@ def tables_when_the_last_fold_is_held_out(impl, column):
         calls.append((list(y_train), X_train, X_held_out))
         return np.zeros(len(X_held_out), dtype=int)
 
-    X = np.array(column).reshape(4, 1)
+    X = np.array(values).reshape(4, -1)
     impl.cross_validate_scaled(fit_predict, X, np.arange(4), np.array([0, 0, 1, 1]))
     expect_equal(
         sorted(labels for labels, _, _ in calls),
@@ -64,6 +64,14 @@ class TestCrossValidateScaled:
                 "The standard deviation has the divisor n, not n - 1.": scaled / 2**0.5,
                 "Divide by the standard deviation, not the variance.": scaled / 2,
             },
+        )
+
+    def test_two_columns(self, impl):
+        """Gives each column its own mean and standard deviation."""
+        expect_close(
+            tables_when_the_last_fold_is_held_out(impl, [[0.0, 50], [2, 30], [3, 40], [1, 70]]),
+            [[[-1, 1], [1, -1]], [[2, 0], [0, 3]]],
+            "These are `X_train` and `X_held_out` for fold 1. Work down each column: `axis=0`.",
         )
 
     def test_constant_column(self, impl):
