@@ -92,12 +92,15 @@ def _settings(course: Course) -> list[str]:
     from traitlets.config import Config
 
     from labkit.deadlines import load_deadlines
-    from labkit.lab import Limits
+    from labkit.lab import Limits, load_lab
     from labkit.platforms import exchange
+    from labkit.standing import load_standings
 
-    load_deadlines(course)
     Limits.of(course)
     exchange.configure(Config(), course)
+    for lab, deadline in load_deadlines(course).items():
+        if deadline.extensions or deadline.handed_in:
+            load_standings(course, load_lab(course, lab), [])  # refuses ids that nobody has
     return []
 
 

@@ -1,7 +1,6 @@
 """`tuning-lab feedback LAB`: each student's page."""
 
 import argparse
-import sys
 
 from labkit.course import Course
 
@@ -11,9 +10,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    # Importing nbgrader would compile this optional URL grammar, which is half the command's time.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-
     from labkit.lab import load_lab
     from labkit.pages.feedback import write_feedback
     from labkit.pages.rendering import count

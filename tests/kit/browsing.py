@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -121,17 +122,14 @@ class Notebook:
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(source)
 
-    def start(self, text):
-        cell = self.cell(text)
-        cell.locator(".jp-InputPrompt").click()
-        self.page.keyboard.press("ControlOrMeta+Enter")
-        return cell
-
-    def run(self, text):
+    def run(self, text, meanwhile=lambda: None):
         """Run a cell to its end, and return its output area."""
-        prompt = self.cell(text).locator(".jp-InputPrompt")
+        cell = self.cell(text)
+        prompt = cell.locator(".jp-InputPrompt")
         before = prompt.inner_text()
-        cell = self.start(text)
+        prompt.click()
+        self.page.keyboard.press("ControlOrMeta+Enter")
+        meanwhile()
         expect(prompt).not_to_have_text(before)
-        expect(prompt).not_to_contain_text("*")
+        expect(prompt).to_have_text(re.compile(r"\d"))
         return cell.locator(".jp-OutputArea")

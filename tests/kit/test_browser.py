@@ -95,10 +95,14 @@ def test_check_goes_from_fail_to_pass(browser, clone, server):
     write_tree(folder, release_files(clone, LAB))
     notebook = Notebook(browser, server, f"student/{LAB}.ipynb")
 
-    def check(body):
+    def check(body, **options):
         notebook.type(ANSWER, f"{ANSWER}(mu, sigma, kappa=2.0):\n    {body}")
         notebook.run(ANSWER)
-        return notebook.start(CHECK).locator(".jp-OutputArea")
+        return notebook.run(CHECK, **options)
+
+    def interrupt():
+        wait_until((folder / "looping").exists)
+        notebook.page.get_by_role("button", name="Interrupt the kernel").first.click()
 
     notebook.run("import numpy")
     notebook.run(ANSWER)
@@ -107,9 +111,7 @@ def test_check_goes_from_fail_to_pass(browser, clone, server):
     output = check("return mu + kappa * sigma**2")
     expect(output.locator(".labcheck")).to_contain_text("the variance, not the standard deviation")
 
-    output = check("open('looping', 'w').close()\n    while True: pass")
-    wait_until((folder / "looping").exists)
-    notebook.page.get_by_role("button", name="Interrupt the kernel").first.click()
+    output = check("open('looping', 'w').close()\n    while True: pass", meanwhile=interrupt)
     expect(output).to_contain_text("KeyboardInterrupt")
 
     output = check("return mu + kappa * sigma")

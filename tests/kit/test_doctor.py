@@ -49,6 +49,16 @@ def test_it_names_every_fault_at_once_and_the_way_to_mend_it(course, tmp_path):
         assert all(phrase in found[topic] for phrase in phrases), found[topic]
 
 
+def test_it_finds_an_extension_for_nobody(course, monkeypatch, capsys):
+    (course.root / "course.toml").write_text(
+        '[deadlines]\ntime_zone = "UTC"\n'
+        '[deadlines.00-mini]\ndue = "2027-03-01"\nextensions = { mistyped = 2 }\n'
+    )
+    monkeypatch.chdir(course.root)
+    assert main(["doctor"]) == 1
+    assert "'mistyped'" in findings(capsys.readouterr().out)["course.toml"]
+
+
 def test_a_failed_sandbox_or_a_missing_package_is_a_finding(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("labkit.sandbox.canary.sandbox_problem", lambda: "Landlock is absent.")
