@@ -75,7 +75,7 @@ def opened(course, home, *options):
 
     def is_running():
         assert process.poll() is None, log.read_text()
-        return "is running at" in log.read_text()
+        return "To access the server" in log.read_text()  # logged after its note is written
 
     try:
         wait_until(is_running, log.read_text)
