@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tuning_lib.arguments import require
+from tuning_lib.arguments import require_room
 
 
 def grid_search(
@@ -14,7 +14,7 @@ def grid_search(
 
     Each axis runs from 0 to 1, the last one fastest. A grid of one point is the cube's centre.
     """
-    _require_room(dimensions, budget)
+    require_room(dimensions, budget)
     levels = round(budget ** (1 / dimensions))
     levels -= levels**dimensions > budget
     if levels == 1:
@@ -27,13 +27,8 @@ def random_search(
     objective: Callable[[np.ndarray], float], dimensions: int, budget: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return `(points, scores)` for `budget` uniform points."""
-    _require_room(dimensions, budget)
+    require_room(dimensions, budget)
     return _evaluate(objective, rng.random((budget, dimensions)))
-
-
-def _require_room(dimensions: int, budget: int) -> None:
-    require(dimensions >= 1, "dimensions must be at least 1")
-    require(budget >= 1, "budget must be at least 1")
 
 
 def _evaluate(

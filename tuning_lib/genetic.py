@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tuning_lib.arguments import require
+from tuning_lib.arguments import require, require_room
 
 
 def tournament_select(scores: ArrayLike, rng: np.random.Generator, size: int = 3) -> int:
@@ -160,8 +160,7 @@ def evolve(
 
     Returns the `budget` points that were evaluated, and their scores.
     """
-    require(dimensions >= 1, "dimensions must be at least 1")
-    require(budget >= 1, "budget must be at least 1")
+    require_room(dimensions, budget)
     require(size >= 2, "size must be at least 2")
     start = rng.random((min(size, budget), dimensions))
     if budget == 1:

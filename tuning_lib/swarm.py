@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tuning_lib.arguments import require
+from tuning_lib.arguments import require, require_room
 
 
 def swarm_update(
@@ -97,8 +97,7 @@ def fly_swarm(
 
     Returns the `budget` points that were evaluated, and their scores.
     """
-    require(dimensions >= 1, "dimensions must be at least 1")
-    require(budget >= 1, "budget must be at least 1")
+    require_room(dimensions, budget)
     require(size >= 1, "size must be at least 1")
     start = rng.random((min(size, budget), dimensions))
     points, scores = swarm_search(objective, start, budget, swarm_update, rng)
