@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from tuning_lib.arguments import require
+from tuning_lib.search import sample_log_uniform
 from tuning_lib.tpe import (
     categorical_density,
     jitter,
@@ -96,7 +97,7 @@ class MixedParzen:
         nearest = by_distance[: rng.integers(len(good) // 5, len(good)) + 1]
         # The floor stops a few good points that happen to agree from freezing an axis.
         spread = np.maximum(coordinates[nearest].std(axis=0), min(3 / n_trials, 0.3))
-        bandwidths = spread * np.exp(rng.uniform(*np.log(SCALES)))
+        bandwidths = spread * sample_log_uniform(*SCALES, 1, rng)
         if rng.random() < LEAP_CHANCE:
             bandwidths[rng.integers(n_axes)] = LEAP_BANDWIDTH
         # A bump's height grows as h**-n_axes, and must not overflow on a hundred axes.
