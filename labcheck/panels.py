@@ -21,8 +21,6 @@ def headline(progress: "Progress") -> str:
     total = len(progress.outcomes)
     if progress.blank:
         return f"{progress.exercise}: still blank"
-    if progress.passed and total > 1:
-        return f"{progress.exercise}: all {total} checks passed"
     passed = sum(outcome.passed for outcome in progress.outcomes)
     return f"{progress.exercise}: {passed} of {total} checks passed"
 

@@ -26,7 +26,9 @@ class Check:
     title: str
     hidden: bool
     core: bool
-    item: pytest.Item
+    item: pytest.Function
+    plain: bool
+    """It needs nothing but `impl`, so it can be called without pytest's costly set-up."""
 
 
 class Suite:
@@ -37,7 +39,6 @@ class Suite:
         self._forbidden: dict[str, list[str]] = defaultdict(list)
         self._work = work
         self._failure: BaseException | None = None
-        self._call_passed = False
         self.result: Any = None
         self.error: BaseException | None = None
 
@@ -58,13 +59,22 @@ class Suite:
         return [Outcome(check.title, False, hidden, check.core, CAUSES[kind]) for check in checks]
 
     def _run_one(self, check: Check, impl: Impl) -> Outcome:
-        self._failure, self._call_passed = None, False
-        check.item.stash[IMPL] = impl
-        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
-        del check.item.stash[IMPL]
-        if self._call_passed and self._failure is None:
-            return Outcome(check.title, True, check.hidden, check.core)
-        return _failed(check, self._failure or AssertionError("The check did not run."), impl)
+        try:
+            if check.plain:
+                check.item.obj(impl=impl)
+            else:
+                self._run_with_fixtures(check.item, impl)
+        except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
+            return _failed(check, error, impl)
+        return Outcome(check.title, True, check.hidden, check.core)
+
+    def _run_with_fixtures(self, item: pytest.Function, impl: Impl) -> None:
+        self._failure = None
+        item.stash[IMPL] = impl
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        del item.stash[IMPL]
+        if self._failure is not None:
+            raise self._failure
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(
@@ -73,8 +83,6 @@ class Suite:
         # pytest's own report formats a traceback, which costs more than most checks do.
         if call.excinfo:
             self._failure = self._failure or call.excinfo.value
-        elif call.when == "call":
-            self._call_passed = True
         outcome: Any = "failed" if call.excinfo else "passed"
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
 
@@ -97,16 +105,19 @@ class Suite:
 
     def _add(self, item: pytest.Item) -> None:
         mark = item.get_closest_marker("exercise")
-        if mark is None:
+        if mark is None or not isinstance(item, pytest.Function):
             return
         exercise = mark.args[0]
         forbidden = self._forbidden[exercise]
         forbidden += [name for name in mark.kwargs.get("forbid", ()) if name not in forbidden]
-        docstring = inspect.getdoc(getattr(item, "function", None)) or ""
+        docstring = inspect.getdoc(item.function) or ""
         from_name = item.name.partition("[")[0].removeprefix("test_").replace("_", " ")
         title = " ".join(docstring.partition("\n\n")[0].split()) or from_name.capitalize()
         hidden, core = item.path.parent.name == "hidden", bool(item.get_closest_marker("core"))
-        self.checks[exercise].append(Check(title, hidden, core, item))
+        takes_impl = list(inspect.signature(item.obj).parameters) == ["impl"]
+        plain = takes_impl and set(item.fixturenames) == {"impl", "request"}
+        plain &= not inspect.iscoroutinefunction(item.function)
+        self.checks[exercise].append(Check(title, hidden, core, item, plain))
 
 
 def with_suite(root: Path, paths: Sequence[Path], work: Callable[[Suite], T]) -> T:

@@ -14,6 +14,7 @@ from labkit.building.shipping import suite_files
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import read_sources
+from labkit.settings import number, section, table
 
 Cell = dict[str, Any]
 
@@ -28,13 +29,10 @@ class Limits:
 
     @classmethod
     def of(cls, course: Course) -> "Limits":
-        given = course.settings.get("limits", {})
-        known = [each.name for each in fields(cls)]
+        given = table(section(course, "limits"), "[limits]", [each.name for each in fields(cls)])
         for name, value in given.items():
-            if name not in known:
-                raise KitError(f"course.toml: [limits] has no {name!r}. It has {', '.join(known)}.")
-            if type(value) not in (int, float) or not 0 < value < 1e9:
-                raise KitError(f"course.toml: limits.{name} must be a positive number.")
+            if not number(value, f"limits.{name}", 1_000_000):
+                raise KitError(f"course.toml: limits.{name} must be more than 0.")
         return cls(**given)
 
 
@@ -91,6 +89,11 @@ def engine_version() -> str:
 def check_cell_name(exercise: str) -> str:
     """The gradebook's name for the cell that carries an exercise's points."""
     return f"check-{exercise}"
+
+
+def id_for(source: str) -> str:
+    """An ungraded cell's id. It shows that a cell of any earlier release is as it was handed out."""
+    return manifest.digest(source)[:8]
 
 
 def role_of(cell: Cell) -> dict[str, Any]:

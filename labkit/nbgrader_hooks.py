@@ -7,6 +7,7 @@ wrapped instead. An ordinary nbgrader assignment is passed on to nbgrader untouc
 
 import fnmatch
 import functools
+import html
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
@@ -32,11 +33,20 @@ class TuningLab(Configurable):
 def configure(config: Config, root: Path) -> None:
     config.CourseDirectory.root = str(root)
     config.ExportApp.plugin_class = "labkit.platforms.nbgrader_export.Exporter"
+    config.HTMLExporter.preprocessors = [_escape_names]
     _take_over(Autograde, _autograde)
     _take_over(GenerateFeedback, _generate_feedback)
     _take_over(GenerateAssignment, _generate_assignment)
     CourseDirectory.get_existing_timestamp = _timestamp
     exchange.configure(config, Course(root))
+
+
+def _escape_names(notebook: Any, resources: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The formgrader writes a student's id and name into its page as they are."""
+    for key in ("student", "first_name", "last_name", "notebook_path"):
+        if resources.get(key):
+            resources[key] = html.escape(resources[key])
+    return notebook, resources
 
 
 def _take_over(converter: Any, action: Callable[[Any, Course, list[str]], None]) -> None:
@@ -105,7 +115,11 @@ def _generate_feedback(converter: Any, course: Course, labs: list[str]) -> None:
     from labkit.pages.feedback import write_feedback
 
     for name, students in _with_work(converter, course, labs).items():
-        write_feedback(course, load_lab(course, name), students)
+        # For the whole class, pages of work that has since been removed go too.
+        everyone = (
+            converter.coursedir.student_id == "*" and not converter.coursedir.student_id_exclude
+        )
+        write_feedback(course, load_lab(course, name), None if everyone else students)
         converter.log.info("Wrote the feedback on %s into feedback/.", name)
 
 

@@ -47,7 +47,7 @@ def unprinted_numbers(notebook):
     """The decimals and percentages in the prose, outside maths and code, that no cell prints."""
     prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     prose = re.sub(r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)", " ", prose, flags=re.S)
-    prose = re.sub(r"^#+ .*|\*Marked by hand.*", "", prose, flags=re.M)
+    prose = re.sub(r"^#+ .*|\*(Marked by hand|Your turn).*", "", prose, flags=re.M)
     printed = re.findall(r"\d+(?:\.\d+)?", "\n".join(map(text_of, outputs_of(notebook))))
     return sorted(set(NUMBER.findall(prose)) - set(printed))
 

@@ -15,7 +15,7 @@ from tuning_lib.bayes import (
     fixed_kernel_search,
     most_promising,
 )
-from tuning_lib.bohb import bohb
+from tuning_lib.bohb_search import bohb
 from tuning_lib.comparison import (
     nested_cross_validation,
     paired_comparison,
@@ -25,7 +25,7 @@ from tuning_lib.comparison import (
 from tuning_lib.datasets import build_jobs, customer_churn
 from tuning_lib.fit_log import settings_tried
 from tuning_lib.folds import stratified_folds
-from tuning_lib.forrester import FORRESTER_MINIMUM, forrester
+from tuning_lib.forrester_study import FORRESTER_MINIMUM, forrester
 from tuning_lib.gaussian_process import gp_posterior, standardised
 from tuning_lib.genetic import (
     blend_crossover,

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from joblib import parallel_config
+
 
 def settings_tried(
     search: Callable[..., Any], estimator_cls: type, *args: Any, **kwargs: Any
@@ -16,5 +18,6 @@ def settings_tried(
             tried.setdefault(repr(params), params)
             return super().fit(X, y)
 
-    search(Logged, *args, **kwargs)
+    with parallel_config("sequential"):  # fits in other processes would go unseen
+        search(Logged, *args, **kwargs)
     return list(tried.values())

@@ -11,10 +11,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from labkit.building.library import MARKER, Library, solution_regions
-from labkit.building.manifest import digest
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.lab import check_cell_name
+from labkit.lab import check_cell_name, id_for
 from labkit.submissions.statements import statements_of
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -67,6 +66,7 @@ def read_lesson(course: Course, name: str, library: Library) -> Lesson:
             imports = solution.imports | imports
             role = {"answer": exercise, "module": solution.module}
             lesson.cells += [
+                _cell("markdown", f"*Your turn: `{exercise}`, {_points(points)}.*"),
                 _graded("code", solution.source, exercise, role, solution=True),
                 _graded(
                     "code",
@@ -104,11 +104,7 @@ def _question_cells(source: str, options: dict[str, Any], where: str) -> list[No
         raise KitError(f"{where}: question {name} must end with its one solution region.")
     prompt, answer = "\n".join(lines[: regions[0][0]]), "\n".join(lines[regions[0][0] :])
     return [
-        _cell(
-            "markdown",
-            f"{prompt.strip()}\n\n*Marked by hand: {points:g} points.*",
-            f"prompt-{name}",
-        ),
+        _cell("markdown", f"{prompt.strip()}\n\n*Marked by hand: {_points(points)}.*"),
         _graded("markdown", answer, name, {"written": name}, solution=True, points=points),
     ]
 
@@ -124,9 +120,13 @@ def _name_and_points(
     return name, points
 
 
+def _points(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
 def _cell(kind: str, source: str, cell_id: str = "") -> NotebookNode:
     new = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
-    return new(source, id=cell_id or digest(source)[:8])
+    return new(source, id=cell_id or id_for(source))
 
 
 def _graded(

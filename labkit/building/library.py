@@ -3,7 +3,7 @@
 import ast
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from labkit.course import Course
@@ -13,6 +13,21 @@ from labkit.submissions.statements import Statement, statements_of
 
 MARKER = re.compile(r"(BEGIN|END)[ _]*SOLUTION", re.IGNORECASE)
 _STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
+_LAZY_ROOT = '''\
+"""Imports each name on first use, so that a mistake in one module does not break the others."""
+
+import importlib
+
+_HOMES = {{
+{homes}}}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name):
+    if name not in _HOMES:
+        raise AttributeError(f"tuning_lib has no {{name}} here")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+'''
 
 
 def solution_regions(text: str, where: str) -> list[tuple[int, int]]:
@@ -76,7 +91,8 @@ class Library:
 
     @functools.cached_property
     def starter(self) -> dict[str, str]:
-        return {path: stubbed(text, f"tuning_lib/{path}") for path, text in self.sources.items()}
+        files = {path: stubbed(text, f"tuning_lib/{path}") for path, text in self.sources.items()}
+        return files | {"__init__.py": self._lazy_root(self._exports.values())}
 
     def solution(self, exercise: str) -> Solution:
         definition = re.compile(rf"^(def|class) {exercise}\b", re.MULTILINE)
@@ -110,12 +126,7 @@ class Library:
     def starter_for(self, code: Iterable[str], modules: Iterable[str]) -> dict[str, str]:
         """Return the starter files that `code` and `modules` need, with a root that fits them."""
         paths = {module_name(path): path for path in self.starter}
-        root = statements_of(self.starter.get("__init__.py", ""))
-        exported = {
-            f"tuning_lib.{name.rpartition('.')[2]}": name
-            for each in root
-            for name in imports_in(each.text)
-        }
+        exported = {f"tuning_lib.{name}": module for name, module in self._exports.items()}
         waiting = [name for each in code for name in imports_in(each)]
         waiting += [f"tuning_lib.{module}" for module in modules]
         if "tuning_lib" in waiting or "tuning_lib.*" in waiting:
@@ -131,13 +142,19 @@ class Library:
                         for each in imports_in(self.starter[paths[name]])
                     )
                 name = name.rpartition(".")[0]
-        kept = [
-            each.text
-            for each in root
-            if all(name.rpartition(".")[0] in needed for name in imports_in(each.text))
-        ]
         files = {paths[name]: self.starter[paths[name]] for name in sorted(needed) if name in paths}
-        return files | {"__init__.py": "\n".join(kept) + "\n"}
+        return files | {"__init__.py": self._lazy_root(needed)}
+
+    @functools.cached_property
+    def _exports(self) -> dict[str, str]:
+        """The module behind each name that the package root imports."""
+        names = (name.rpartition(".") for name in imports_in(self.sources.get("__init__.py", "")))
+        return {name: module for module, _, name in names}
+
+    def _lazy_root(self, modules: Container[str]) -> str:
+        homes = self._exports.items()
+        lines = (f'    "{name}": "{module}",\n' for name, module in homes if module in modules)
+        return _LAZY_ROOT.format(homes="".join(lines))
 
 
 def _import_of(name: str, binder: Statement, path: str) -> str:

@@ -84,6 +84,6 @@ def _run(
                 so_far += latest
                 if sandbox.fault:
                     raise SandboxFault(sandbox.fault)
-                if any(each.cause for each in latest):
-                    sandbox.restart()  # so that what went wrong cannot touch the next exercise
+                if any(each.cause == CAUSES["MemoryError"] for each in latest):
+                    sandbox.restart()  # so that what it hoarded cannot starve the next exercise
     return outcomes

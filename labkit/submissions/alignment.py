@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from labkit.lab import Lab, role_of
+from labkit.lab import Lab, id_for, role_of
 from labkit.submissions.contents import TypedCell
 
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -42,7 +42,9 @@ def align(lab: Lab, cells: Sequence[TypedCell]) -> Alignment:
             )
             index = by_text.get(cell.source.strip(), next(defined, None))
         if index is None:
-            alignment.own[last].append(cell)
+            old_prose = cell.kind == "markdown" and id_for(cell.source) in (i[:8] for i in cell.ids)
+            if not old_prose:
+                alignment.own[last].append(cell)
             continue
         alignment.matched[index].append(cell)
         alignment.order.append(index)

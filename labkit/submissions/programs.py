@@ -58,6 +58,7 @@ class Script:
         for each in self.statements:
             for name in each.statement.binds:
                 self._binders[name].append(each)
+        self._changers_found: dict[str, list[Placed]] | None = None
         self._own = [
             each for each in self.statements if each.tier == IN_CODE and each.statement.nodes
         ]
@@ -108,25 +109,28 @@ class Script:
         binders = [each for each in binders if each.tier == tier]
         if tier == IN_CODE and all(each.block >= until for each in binders):
             until = END
+        changers = self._changers(exercises)[name]
         # `plt.show()` and `np.random.seed(0)` call on a module, and are not needed to use it.
-        is_module = bool(binders) and all(each.statement.is_import for each in binders)
-        changers = [each for each in self._own if self._changes(each, name, is_module, exercises)]
+        if binders and all(each.statement.is_import for each in binders):
+            changers = [each for each in changers if name in each.statement.stores_into]
         return [each for each in binders + changers if each.tier > IN_CODE or each.block < until]
 
-    def _changes(
-        self, placed: Placed, name: str, is_module: bool, exercises: Collection[str]
-    ) -> bool:
-        statement = placed.statement
-        if name in statement.stores_into or (not is_module and name in statement.calls_on):
-            return True
+    def _changers(self, exercises: Collection[str]) -> dict[str, list[Placed]]:
+        """Return, for each name, the statements that may modify it without binding it."""
+        if self._changers_found is None:
+            self._changers_found = defaultdict(list)
+            for each in self._own:
+                for name in self._changed_by(each.statement, exercises):
+                    self._changers_found[name].append(each)
+        return self._changers_found
+
+    def _changed_by(self, statement: Statement, exercises: Collection[str]) -> set[str]:
+        changed = {*statement.stores_into, *statement.calls_on}
         function, passed = statement.bare_call
-        if is_module or not function or function in exercises:
-            return False
-        return any(
-            name in each.statement.changes_when_called or (name in passed and self._is_data(name))
-            for each in self._binders[function]
-            if each.statement.is_definition
-        )
+        for each in self._binders[function] if function not in exercises else ():
+            if each.statement.is_definition:
+                changed |= {*each.statement.changes_when_called, *filter(self._is_data, passed)}
+        return changed
 
     def _is_data(self, name: str) -> bool:
         binders = self._binders[name]

@@ -16,7 +16,7 @@ from labkit.files import write_tree
 from labkit.pages.feedback import page_path
 from labkit.samples import answered
 from tests.kit.browsing import CHROMIUM, Notebook, chromium, opened, visit, wait_until
-from tests.kit.classroom import hand_in, kit
+from tests.kit.classroom import hand_in, kit, nbgrader
 
 LAB = "00-mini"
 ANSWER, CHECK = "def upper_confidence_bound", 'check("upper_confidence_bound")'
@@ -156,6 +156,8 @@ def with_scripts(course):
 
 def test_a_mark_made_in_the_formgrader_reaches_the_export_and_the_feedback(browser, clone, server):
     hand_in(clone, "sample", LAB, with_scripts(clone))
+    name = "--first-name=A", "--last-name=<script>window.ran=['name']</script>"
+    nbgrader(clone, "db", "student", "add", "sample", *name)
     page = visit(browser, server, "lab/workspaces/marker")
     page.get_by_role("menuitem", name="Nbgrader").click()
     page.get_by_role("menuitem", name="Formgrader").first.click()

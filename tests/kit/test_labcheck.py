@@ -111,7 +111,7 @@ def test_only_the_number_itself_is_close(got):
 
 def test_a_share_fails_only_far_from_its_probability():
     expect_share(560, 1000, 0.5, "")
-    with pytest.raises(AssertionError, match="62.0%"):
+    with pytest.raises(AssertionError, match=r"62\.0%"):
         expect_share(620, 1000, 0.5, "")
 
 

@@ -203,7 +203,8 @@ def test_a_lab_can_change_after_its_submissions_exist(course):
     lesson.write_text(
         original.replace("points=3", "points=5")
         .replace(DIVERSITY, "compute_expected_improvement")
-        .replace("Three short", "Some")
+        .replace("Why does", "Why must")
+        .replace("That is the end", "Here is the end")
     )
     assert "tuning-lab build" in kit(course, "grade", LAB, status=2).stderr
     assert "manual marks return" in kit(course, "build").stdout

@@ -21,7 +21,7 @@ from tuning_lib.bayes import (
     most_promising,
 )
 from tuning_lib.comparison import paired_comparison, regret_curves
-from tuning_lib.forrester import FORRESTER_MINIMUM, forrester
+from tuning_lib.forrester_study import FORRESTER_MINIMUM, forrester
 from tuning_lib.gaussian_process import gp_posterior, standardised
 from tuning_lib.kernels import matern52_kernel
 from tuning_lib.knn_study import study_objective

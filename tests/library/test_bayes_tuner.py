@@ -10,7 +10,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
 from tuning_lib.acquisition import compute_expected_improvement
-from tuning_lib.forrester import FORRESTER_MINIMUM, forrester
+from tuning_lib.forrester_study import FORRESTER_MINIMUM, forrester
 from tuning_lib.learned_process import Learner
 from tuning_lib.optimize import minimize
 from tuning_lib.proposals import best_untried, log_expected_improvement

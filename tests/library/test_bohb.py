@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tuning_lib.bohb import bohb
+from tuning_lib.bohb_search import bohb
 from tuning_lib.halving import hyperband_brackets
 
 

@@ -105,4 +105,4 @@ class TestUpperConfidenceBound:
     def test_default(self, impl):
         """Adds two standard deviations when kappa is not given."""
         got = impl.upper_confidence_bound(MU, SIGMA)
-        expect_close(got, [1.05, 1.1, 0.9], "Keep the default `kappa=2.0`.")
+        expect_close(got, [1.05, 1.1, 0.9], "Without `kappa`, the bound is mu + 2 * sigma.")

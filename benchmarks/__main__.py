@@ -1,0 +1,65 @@
+"""Prints the benchmark tables as Markdown. Run it from the checkout, on an otherwise idle machine."""
+
+import argparse
+import compileall
+import functools
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchmarks import grading, optimisers, scale
+from benchmarks.classes import Sampler
+from benchmarks.timing import timed
+from labkit.building.template import TEMPLATE
+from labkit.course import Course
+
+PARTS = "grading", "commands", "library", "scale"
+TYPICAL_LAB = "03-bayes"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--labs", nargs="+", type=TEMPLATE.find_lab, default=TEMPLATE.labs())
+    parser.add_argument(
+        "--stock-sample",
+        type=int,
+        choices=range(2, grading.CLASS_SIZE + 1, 2),
+        default=grading.CLASS_SIZE,
+        metavar="N",
+        help="time stock nbgrader on N of the 100 submissions, and scale up",
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        built, work = Course(Path(folder, "built")), Path(folder, "work")
+        timed(Path(folder), "tuning-lab", "init", built.root)
+        for code in (built.root, TEMPLATE.root / "labkit", TEMPLATE.root / "labcheck"):
+            compileall.compile_dir(code, quiet=1)
+        sampler = functools.cache(functools.partial(Sampler, built))
+
+        print(*optimisers.HEADER, sep="\n")
+        for lab in arguments.labs if "grading" in arguments.only else ():
+            _show(
+                grading.against_stock(
+                    sampler(lab), work, arguments.stock_sample, lab == TYPICAL_LAB
+                )
+            )
+            shutil.rmtree(work)
+        if "commands" in arguments.only:
+            typical = sampler(TYPICAL_LAB)
+            _show(measure(typical, work) for measure in (grading.regrade, grading.warm_check))
+            _show([grading.help_text(work)])
+        if "library" in arguments.only:
+            print(*optimisers.rows(), sep="\n", flush=True)
+        if "scale" in arguments.only:
+            print("", *scale.teaching_week(sampler(TYPICAL_LAB), work), sep="\n")
+
+
+def _show(rows: Iterable[grading.Row]) -> None:
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Sample classes for the grading benchmarks: all different, and right, wrong and blank by turns."""
+
+import functools
+import json
+import random
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from benchmarks.timing import timed
+from labkit.course import Course
+from labkit.files import write_tree
+from labkit.lab import load_lab, role_of
+from labkit.samples import filled_in, reference_answers
+from labkit.submissions.programs import END, Block, Script
+
+KNOWN_ANSWERS = Path(__file__).resolve().parents[1] / "tests" / "answers"
+BLANK, WRONG = 0.1, 0.2
+
+
+def student_id(number: int) -> str:
+    return f"sample-{number:04}"
+
+
+class Sampler:
+    """Makes one lab's submissions, with the plots and text that its demos leave in a notebook."""
+
+    def __init__(self, built: Course, name: str) -> None:
+        self.built, self.lab = built, load_lab(built, name)
+        self._reference = reference_answers(self.lab)
+        ran = built.root / f"{name}-ran.ipynb"
+        source = built.notebook("source", name)
+        timed(
+            built.root,
+            "jupyter",
+            "nbconvert",
+            "--to=notebook",
+            "--execute",
+            source,
+            f"--output={ran}",
+        )
+        cells = json.loads(ran.read_bytes())["cells"]
+        self._outputs = {cell["id"]: cell["outputs"] for cell in cells if _is_demo(cell)}
+
+    def notebook(self, number: int, demos: bool = True) -> dict[str, Any]:
+        chance = random.Random(f"{self.lab.name} {number}")
+        answers = {
+            each.name: self._answer(each.name, number, chance) for each in self.lab.exercises
+        }
+        notebook = filled_in(self.lab, answers, f"The answer of {student_id(number)}.")
+        for cell in filter(_is_demo, notebook["cells"]):
+            cell["outputs"] = self._outputs[cell["id"]]
+        return notebook | {"cells": [c for c in notebook["cells"] if demos or not _is_demo(c)]}
+
+    def course(self, folder: Path, size: int, stock: bool = False) -> Course:
+        """Return a course with `size` submissions. Stock nbgrader's has no demos to run."""
+        course = Course(shutil.copytree(self.built.root, folder))
+        if stock:
+            (folder / "nbgrader_config.py").unlink()
+        for number in range(size):
+            self.hand_in(course, number, self.notebook(number, demos=not stock))
+        return course
+
+    def hand_in(self, course: Course, number: int, notebook: dict[str, Any]) -> None:
+        files = {f"{self.lab.name}.ipynb": json.dumps(notebook, indent=1)}
+        write_tree(course.submission(student_id(number), self.lab.name), files)
+
+    def _answer(self, exercise: str, number: int, chance: random.Random) -> str | None:
+        draw = chance.random()
+        if draw < BLANK:
+            return None
+        known = _known_answers(exercise)
+        wanted = [
+            text
+            for name, text in known.items()
+            if name.startswith("right") == (draw > BLANK + WRONG)
+        ]
+        text = chance.choice(wanted + [self._reference[exercise]] * (draw > BLANK + WRONG))
+        # A statement of its own in every answer, so that no two share any text to be cached.
+        return f"{text.rstrip()}\n    _student = {number}\n"
+
+
+def _is_demo(cell: dict[str, Any]) -> bool:
+    return cell["cell_type"] == "code" and not role_of(cell)
+
+
+@functools.cache
+def _known_answers(exercise: str) -> dict[str, str]:
+    """Return each known answer as a cell: the helpers that it needs, then it under the right name."""
+    text = (KNOWN_ANSWERS / f"{exercise}.py").read_text("utf-8")
+    script, cells = Script([Block("", text)]), {}
+    for name in re.findall(r"^def ((?:right|wrong|partial)_\w+)", text, re.MULTILINE):
+        if own := script.answer(name):
+            helpers = [each.text for each in script.program([own], {}, END) if each != own.piece]
+            cells[name] = "\n\n".join([*helpers, own.piece.text.replace(name, exercise)])
+    return cells
