@@ -1,5 +1,3 @@
-import sys
+from labkit.cli import run
 
-from labkit.cli import main
-
-sys.exit(main())
+run()

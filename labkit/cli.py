@@ -1,11 +1,14 @@
 """The `tuning-lab` command. Only the chosen command's module is imported, so help is instant."""
 
 import argparse
+import gc
 import importlib
 import io
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
+from labkit import startup
 from labkit.errors import KitError
 
 COMMANDS = {
@@ -22,6 +25,17 @@ COMMANDS = {
     "export": "Write the grades as CSV, or into a Canvas or Moodle sheet.",
     "doctor": "Check the pins, the kernel, the sandbox and the course files.",
 }
+_GRADEBOOK_ONLY = {"import", "grade", "feedback", "report", "export"}
+
+
+def run() -> NoReturn:
+    """Be the whole process. `main` is the same, without changes to how libraries load."""
+    startup.skip_url_grammar()
+    if _GRADEBOOK_ONLY.intersection(sys.argv[1:2]):
+        startup.skip_nbgraders_server()
+    status = main()
+    gc.freeze()  # spares the interpreter a last, slow collection
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,8 +44,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # a name may not fit the terminal's encoding
-    # Importing nbgrader would compile this optional URL grammar, which takes over a second.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = argparse.ArgumentParser(
         prog="tuning-lab",
         description="An autograded course on hyperparameter tuning.",

@@ -24,6 +24,7 @@ VERDICTS = sql.Table(
     sql.Column("lab", sql.Text, primary_key=True),
     sql.Column("student", sql.Text, primary_key=True),
     sql.Column("fingerprint", sql.Text, nullable=False),
+    sql.Column("signature", sql.Text, nullable=False),
     sql.Column("engine", sql.Text, nullable=False),
     sql.Column("held", sql.Text, nullable=False),
     sql.Column("verdict", sql.Text, nullable=False),

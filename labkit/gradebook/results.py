@@ -12,7 +12,7 @@ from labcheck.outcomes import Outcome
 from labkit.course import Course
 from labkit.gradebook.book import VERDICTS, cell_name, open_book, submissions_of
 from labkit.lab import Lab
-from labkit.submissions.folder import fingerprint
+from labkit.submissions.folder import Identity, is_unchanged
 from labkit.verdict import Verdict
 
 
@@ -79,7 +79,9 @@ def load_results(course: Course, lab: Lab, students: Collection[str] | None = No
         if not course.has_handed_in(student, lab.name):
             return Result(student, "missing", "Nothing was handed in.", name)
         stale = f"It has not been graded as it now stands. Run `tuning-lab grade {lab.name}`."
-        if row is None or row.fingerprint != fingerprint(folder, lab.fingerprint):
+        if row is None or not is_unchanged(
+            folder, lab.fingerprint, Identity(row.fingerprint, row.signature)
+        ):
             return Result(student, "held", stale, name)
         verdict = Verdict.from_json(row.verdict)
         if verdict.held:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from labkit.gradebook.book import VERDICTS, cell_name, submissions_of
 from labkit.gradebook.labs import register_lab
 from labkit.lab import Lab, engine_version
+from labkit.submissions.folder import Identity
 from labkit.verdict import Verdict
 
 # Tables rather than mapped classes: the mapper's work would cost more than grading does.
@@ -32,20 +33,20 @@ class Writer:
             )
             self._cells = {(kind, name): cell_id for kind, name, cell_id in rows}
 
-    def settled(self) -> dict[str, str]:
-        """Return the fingerprint of each submission that this version of the kit has scored."""
+    def settled(self) -> dict[str, Identity]:
+        """Return the identity of each submission that this version of the kit has scored."""
         students = select(api.SubmittedAssignment.student_id).where(submissions_of(self._lab))
-        query = select(VERDICTS.c.student, VERDICTS.c.fingerprint).where(
+        query = select(VERDICTS.c.student, VERDICTS.c.fingerprint, VERDICTS.c.signature).where(
             VERDICTS.c.lab == self._lab,
             VERDICTS.c.held == "",
             VERDICTS.c.engine == engine_version(),
             VERDICTS.c.student.in_(students),
         )
         with self._book.begin():
-            return {student: fingerprint for student, fingerprint in self._book.execute(query)}
+            return {student: Identity(*rest) for student, *rest in self._book.execute(query)}
 
     def record(
-        self, student: str, fingerprint: str, verdict: Verdict, when: datetime | None
+        self, student: str, identity: Identity, verdict: Verdict, when: datetime | None
     ) -> None:
         book = self._book
         key = (VERDICTS.c.lab == self._lab) & (VERDICTS.c.student == student)
@@ -59,7 +60,7 @@ class Writer:
                 verdict = Verdict(verdict.held, [], earlier.exercises, earlier.written)
             else:
                 self._score(self._submitted_notebook(student, when), verdict, earlier.answers)
-            row = {"fingerprint": fingerprint, "held": verdict.held, "verdict": verdict.to_json()}
+            row = identity._asdict() | {"held": verdict.held, "verdict": verdict.to_json()}
             book.execute(
                 insert(VERDICTS).prefix_with("OR REPLACE"),
                 row | {"engine": engine_version(), "lab": self._lab, "student": student},

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -17,7 +18,7 @@ from labkit.files import write_atomically
 from labkit.grading.cluster import ClusterJudges
 from labkit.grading.judges import Job, Judges
 from labkit.lab import Lab
-from labkit.submissions.folder import Submission, fingerprint, read_folder
+from labkit.submissions.folder import Identity, Submission, is_unchanged, read_folder
 from labkit.submissions.timestamp import read_timestamp
 from labkit.verdict import Graded, Verdict
 
@@ -33,7 +34,7 @@ class Options:
 @dataclass(frozen=True)
 class _Done:
     student: str
-    fingerprint: str
+    identity: Identity
     graded: Graded
     when: datetime | None
 
@@ -49,11 +50,8 @@ def grade_class(
     with course.sole_writer():
         folders = course.student_folders() if students is None else students
         handed_in = [each for each in folders if course.has_handed_in(each, lab.name)]
-        new = [
-            s
-            for s in handed_in
-            if options.force or not course.graded_notebook(s, lab.name).exists()
-        ]
+        seen = [each for each in handed_in if course.graded_notebook(each, lab.name).exists()]
+        new = set(handed_in).difference(() if options.force else seen)
         judges, threads = _judges(Job(lab, options.sandbox, (course.root,)), options, len(new))
         with contextlib.closing(judges):
             # Imported only now, so that the judges warm up while nbgrader loads.
@@ -63,31 +61,20 @@ def grade_class(
 
             with open_book(course) as book:
                 writer = Writer(book, lab)
-                settled = writer.settled()
-                for student in new:
-                    settled.pop(student, None)
-                due = [
-                    each
-                    for each in handed_in
-                    if each not in settled
-                    or settled[each]
-                    != fingerprint(course.submission(each, lab.name), lab.fingerprint)
-                ]
-                finished = _as_finished(
-                    lambda s: _grade(course, lab, s, judges.grade), due, threads
-                )
-                bar = tqdm(
-                    finished,
-                    f"Grading {lab.name}",
-                    len(due),
-                    disable=None if due else True,
-                    unit=" submissions",
-                )
-                for done in bar:
+                settled = {s: graded for s, graded in writer.settled().items() if s not in new}
+                due = [each for each in handed_in if _is_due(course, lab, each, settled.get(each))]
+                grade = functools.partial(_grade, course, lab, judges.grade)
+                bar = {"desc": lab.name, "total": len(due), "disable": None if due else True}
+                for done in tqdm(_as_finished(grade, due, threads), unit=" submissions", **bar):
                     _keep_notebook(course, lab, done)
-                    writer.record(done.student, done.fingerprint, done.graded.verdict, done.when)
+                    writer.record(done.student, done.identity, done.graded.verdict, done.when)
         sync_penalties(course, lab)
     return due
+
+
+def _is_due(course: Course, lab: Lab, student: str, graded: Identity | None) -> bool:
+    folder = course.submission(student, lab.name)
+    return graded is None or not is_unchanged(folder, lab.fingerprint, graded)
 
 
 def _judges(job: Job, options: Options, new: int) -> tuple[Judges | ClusterJudges, int]:
@@ -102,7 +89,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _grade(course: Course, lab: Lab, student: str, judge: Callable[[Submission], Graded]) -> _Done:
+def _grade(course: Course, lab: Lab, judge: Callable[[Submission], Graded], student: str) -> _Done:
     folder = course.submission(student, lab.name)
     submission = read_folder(folder)
     try:
@@ -110,7 +97,7 @@ def _grade(course: Course, lab: Lab, student: str, judge: Callable[[Submission],
         graded = judge(submission)
     except Held as reason:
         when, graded = None, Graded(Verdict(held=str(reason)))
-    return _Done(student, submission.fingerprint(lab.fingerprint), graded, when)
+    return _Done(student, submission.identity(lab.fingerprint), graded, when)
 
 
 def _as_finished(

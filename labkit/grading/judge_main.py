@@ -2,12 +2,12 @@
 
 import os
 import pickle
-import shutil
 import traceback
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from labkit.errors import KitError
+from labkit.sandbox.scratch import remove_folder
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
         reply(error if isinstance(error, KitError) else RuntimeError(traceback.format_exc()))
     finally:
         os.chdir(folder.parent)
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_folder(folder)
         os._exit(0)
 
 

@@ -4,18 +4,19 @@ import contextlib
 import json
 import os
 import pickle
-import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
 from labkit.building.library import imports_in
 from labkit.errors import KitError
 from labkit.lab import Lab
+from labkit.sandbox.scratch import remove_folder
 from labkit.sandbox.setting import BACKSTOP_FACTOR, Setting
 from labkit.submissions.folder import Submission
 from labkit.submissions.modules import starter_programs
@@ -50,7 +51,7 @@ class JudgeProcess:
         forked: bool = sys.platform == "linux",
     ) -> None:
         """Return at once; the judge warms up meanwhile. Student code may not read `private`."""
-        self._lab, self._ready = lab, False
+        self._lab = lab
         self._folder = tempfile.mkdtemp(prefix="tuning-lab-")
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         search_path = [os.path.abspath(each) for each in sys.path]
@@ -66,7 +67,9 @@ class JudgeProcess:
         sizes = int(limits.memory_mb * 2**20), int(limits.output_mb * 2**20)
         starter = starter_programs(lab.starter)
         setting = Setting(starter, _warm_imports(lab), sandbox, forked, list(private), *sizes)
-        self._send((setting, limits.seconds))
+        starter_thread = ThreadPoolExecutor(1)
+        self._started = starter_thread.submit(self._start, setting)
+        starter_thread.shutdown(wait=False)
 
     def __enter__(self) -> Self:
         return self
@@ -74,29 +77,28 @@ class JudgeProcess:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def wait_until_ready(self) -> None:
-        """Raise `KitError` if the sandbox or the checks do not work."""
-        if self._ready:
-            return
-        try:
-            self._receive()
-            self._send(self._lab)
-            self._receive()
-        except JudgeFailure as failure:
-            raise KitError(f"The grader could not start: {failure}") from None
-        self._ready = True
-
     def grade(self, submission: Submission) -> Graded:
-        self.wait_until_ready()
+        """Raise `KitError` if the sandbox or the checks do not work."""
+        self._started.result()
         self._send(submission)
         graded: Graded = self._receive()
         return graded
 
     def close(self) -> None:
         self._process.kill()  # its warm parent and child die with it
+        self._started.exception()
         with contextlib.suppress(OSError, ValueError):
             self._process.communicate()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        remove_folder(self._folder)
+
+    def _start(self, setting: Setting) -> None:
+        try:
+            self._send((setting, self._lab.limits.seconds))
+            self._receive()  # the warm parent is forked, so the checks may now be sent
+            self._send(self._lab)
+            self._receive()
+        except JudgeFailure as failure:
+            raise KitError(f"The grader could not start: {failure}") from None
 
     def _send(self, message: Any) -> None:
         assert self._process.stdin

@@ -1,8 +1,15 @@
 """Empties the scratch folder between children."""
 
+import contextlib
 import itertools
 import os
 from pathlib import Path
+
+
+def remove_folder(folder: str | Path) -> None:
+    with contextlib.suppress(OSError):
+        empty(Path(folder))
+        os.rmdir(folder)
 
 
 def empty(scratch: Path) -> None:

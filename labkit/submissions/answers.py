@@ -61,10 +61,11 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
             answers[name] = Answer(code, ((root.piece,),), file=file)
             continue
         stops = _check_position(name, cells, root.block), END
-        readings = dict.fromkeys(
+        first, last = (
             script.program(script.with_wrappers(name, root, stop), roots, stop) for stop in stops
         )
-        answers[name] = Answer(code, tuple(readings), cells[root.block])
+        differ = {piece.text for piece in first} != {piece.text for piece in last}
+        answers[name] = Answer(code, (first, last) if differ else (first,), cells[root.block])
     return answers
 
 

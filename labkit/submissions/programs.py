@@ -62,6 +62,7 @@ class Script:
         self._own = [
             each for each in self.statements if each.tier == IN_CODE and each.statement.nodes
         ]
+        self._always = [each for each in self._own if each.statement.hides_bindings]
 
     def answer(self, name: str) -> Placed | None:
         """Return the filled-in definition that counts: the last that parses, or else the last."""
@@ -90,7 +91,7 @@ class Script:
 
         A name that is bound only later is taken from there. `answers` settles the exercises' names.
         """
-        waiting = [*roots, *(each for each in self._own if each.statement.hides_bindings)]
+        waiting = [*roots, *self._always]
         chosen = set(waiting)
         needed: set[str] = set()
         for placed in waiting:

@@ -48,14 +48,18 @@ def graded(request, new_course, tmp_path_factory):
     course.submission("absent", "another-lab").mkdir(parents=True)
     expected = {name: each[1] for name, each in known.items()}
     expected |= dict.fromkeys(["link", "linked-folder"], "symbolic link")
-    before = {each: read_folder(course.submission(each, LAB)).fingerprint("") for each in expected}
+    before = {
+        each: read_folder(course.submission(each, LAB)).identity("").fingerprint
+        for each in expected
+    }
     if request.param == "tuning-lab":
         rows = grade(course, LAB, status=1)
     else:
         nbgrader(course, "autograde", LAB, status=1)
         rows = {row["student"]: row for row in as_json(load_results(course, lab))}
     assert before == {
-        each: read_folder(course.submission(each, LAB)).fingerprint("") for each in expected
+        each: read_folder(course.submission(each, LAB)).identity("").fingerprint
+        for each in expected
     }
     results = {each.student: each for each in load_results(course, lab)}
     return course, expected, rows, results
