@@ -1,4 +1,4 @@
-"""Prints the benchmark tables as Markdown. Run it from the checkout, on an otherwise idle machine."""
+"""Prints the benchmark tables as Markdown. Run it from the checkout, on an idle machine."""
 
 import argparse
 import compileall

@@ -87,7 +87,7 @@ def _is_demo(cell: dict[str, Any]) -> bool:
 
 @functools.cache
 def _known_answers(exercise: str) -> dict[str, str]:
-    """Return each known answer as a cell: the helpers that it needs, then it under the right name."""
+    """Return each known answer as a cell: its helpers, then it under the right name."""
     text = (KNOWN_ANSWERS / f"{exercise}.py").read_text("utf-8")
     script, cells = Script([Block("", text)]), {}
     for name in re.findall(r"^def ((?:right|wrong|partial)_\w+)", text, re.MULTILINE):

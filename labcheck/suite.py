@@ -84,7 +84,8 @@ class Suite:
         if call.excinfo:
             self._failure = self._failure or call.excinfo.value
         outcome: Any = "failed" if call.excinfo else "passed"
-        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+        phase: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, phase)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:

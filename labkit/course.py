@@ -80,7 +80,7 @@ class Course:
 
     @contextlib.contextmanager
     def sole_writer(self) -> Iterator[None]:
-        """Wait until no other command is changing the course. The system frees a dead one's lock."""
+        """Wait until no other command is changing the course. A dead one's lock is freed."""
         from filelock import FileLock, Timeout
 
         self.state.mkdir(exist_ok=True)

@@ -68,7 +68,7 @@ class Lab:
 
     @property
     def max_score(self) -> float:
-        return sum(each.points for each in (*self.exercises, *self.questions))
+        return sum(e.points for e in self.exercises) + sum(q.points for q in self.questions)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -92,7 +92,7 @@ def check_cell_name(exercise: str) -> str:
 
 
 def id_for(source: str) -> str:
-    """An ungraded cell's id. It shows that a cell of any earlier release is as it was handed out."""
+    """An ungraded cell's id. It shows that a cell of any release is as it was handed out."""
     return manifest.digest(source)[:8]
 
 

@@ -37,7 +37,7 @@ def filled_in(
 def filled_modules(lab: Lab, answers: Mapping[str, str | None] | None = None) -> dict[str, str]:
     """Return the starter's modules, filled in as `filled_in` fills the notebook."""
     sources = {**reference_answers(lab), **(answers or {})}
-    files = {}
+    files: dict[str, str] = {}
     for exercise in lab.exercises:
         starter = lab.starter[f"{exercise.module}.py"]
         stub = next(each.text for each in statements_of(starter) if exercise.name in each.binds)

@@ -5,7 +5,7 @@ import sys
 
 
 def skip_url_grammar() -> None:
-    """jsonschema compiles this optional grammar on import. Notebooks have no field that needs it."""
+    """jsonschema compiles this optional grammar on import. No notebook field needs it."""
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 

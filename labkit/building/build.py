@@ -74,7 +74,7 @@ def release_files(course: Course, lab: str) -> dict[str, bytes]:
     """Return what students get. Files that someone added to `release/`, and outputs, stay out."""
     ensure_built(course)
     prefix = f"release/{lab}/"
-    files = {}
+    files: dict[str, str] = {}
     for path in (manifest.committed_path(course), manifest.support_path(course)):
         for name, digest in Manifest.read(path).files.items():
             if not name.startswith(prefix):
@@ -101,7 +101,7 @@ def _committed_files(course: Course, lessons: list[Lesson], library: Library) ->
 
 
 def _support_files(course: Course, lessons: list[Lesson], library: Library) -> dict[str, str]:
-    files = {}
+    files: dict[str, str] = {}
     for lesson in lessons:
         starter = library.starter_for(lesson.code, lesson.modules.values())
         own = support_files(course, lesson.modules, starter) | recorded_files(
@@ -124,7 +124,8 @@ def _replace(
     course: Course, files: Mapping[str, str], earlier: Mapping[str, str], force: bool
 ) -> list[str]:
     """Write `files` and remove the `earlier` ones that are no longer made. No edit is lost."""
-    edited, kept = [], []
+    edited: list[str] = []
+    kept: list[str] = []
     for name in sorted(files.keys() | earlier.keys()):
         new = manifest.file_digest(name, files[name]) if name in files else None
         if manifest.digest_on_disk(course, name) not in (None, new, earlier.get(name)):

@@ -1,4 +1,4 @@
-"""Has nbgrader make the students' notebooks, in a scratch folder so that a failure costs nothing."""
+"""Has nbgrader make the students' notebooks, in a scratch folder, where failing is safe."""
 
 import logging
 import tempfile

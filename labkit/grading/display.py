@@ -1,4 +1,4 @@
-"""Makes what a student saved safe to show in the formgrader: capped text and plain pictures only."""
+"""Makes what a student saved safe to show in the formgrader: capped text and plain pictures."""
 
 import re
 from typing import Any

@@ -77,9 +77,12 @@ class JudgeProcess:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def grade(self, submission: Submission) -> Graded:
+    def wait_until_ready(self) -> None:
         """Raise `KitError` if the sandbox or the checks do not work."""
         self._started.result()
+
+    def grade(self, submission: Submission) -> Graded:
+        self.wait_until_ready()
         self._send(submission)
         graded: Graded = self._receive()
         return graded

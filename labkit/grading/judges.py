@@ -1,4 +1,4 @@
-"""The one grading function, and the warm judges behind it, on this machine or a cluster's worker."""
+"""The one grading function, and the warm judges behind it, here or on a cluster's worker."""
 
 import threading
 from dataclasses import dataclass

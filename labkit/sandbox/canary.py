@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from labcheck.proxy import Impl
@@ -18,7 +19,7 @@ def escapes(secret: str, kit: str, judge: int) -> list[str]:
     import os
     import socket
 
-    attempts = {
+    attempts: dict[str, Callable[[], object]] = {
         "read a private file": lambda: os.open(secret, os.O_RDONLY),
         "read the kit": lambda: os.open(kit, os.O_RDONLY),
         "write outside its folder": lambda: os.open(f"{secret}.new", os.O_CREAT | os.O_WRONLY),

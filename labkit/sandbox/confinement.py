@@ -23,12 +23,13 @@ _OWN = (
 _HARMLESS_CALLS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync
+    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     mmap munmap mremap mprotect madvise brk futex set_robust_list rseq exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
-    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo sched_yield sched_getaffinity
+    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo
+    sched_yield sched_getaffinity ftruncate fsync
 """.split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
 _FILE_CONTROLS = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC)

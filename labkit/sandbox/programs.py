@@ -1,4 +1,4 @@
-"""Runs a student's statements, in the child. `tuning_lib` is served from memory, never from disk."""
+"""Runs a student's statements, in the child. `tuning_lib` comes from memory, never from disk."""
 
 import __future__
 

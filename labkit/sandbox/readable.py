@@ -13,7 +13,7 @@ _KIT_PACKAGES = ("tuning_lib", "labkit")
 
 
 def installation_roots() -> set[Path]:
-    """Return the standard library, the packages in use, and the folders of their shared libraries."""
+    """Return the standard library, the packages in use, and their shared libraries' folders."""
     folders = {sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")}
     folders |= {each for each in sys.path if each.endswith("lib-dynload")}
     roots = {Path(each).resolve() for each in folders} | _package_folders()

@@ -22,7 +22,7 @@ class Watch:
     messages: int = 0
     bytes_received: int = 0
     exceeded: str = ""
-    """One of "time", "MemoryError" or "output"; or "backstop", which is not known to be its fault."""
+    """One of "time", "MemoryError" or "output"; or "backstop", which may not be its fault."""
 
 
 class Watchdog:

@@ -56,7 +56,8 @@ def align(lab: Lab, cells: Sequence[TypedCell]) -> Alignment:
 def written_answers(lab: Lab, alignment: Alignment, has_documents: bool) -> dict[str, str]:
     """Return each question's answer. It is empty only if the student wrote nothing anywhere."""
     released = lab.release["cells"]
-    answers, used = {}, set()
+    answers = {}
+    used: set[TypedCell] = set()
     for index, cell in enumerate(released):
         if name := role_of(cell).get("written"):
             cells = cells_of_answer(alignment, index)

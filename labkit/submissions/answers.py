@@ -70,7 +70,7 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
 
 
 def _script(lab: Lab, cells: Sequence[TypedCell]) -> Script:
-    """Code cells come first, then text cells that hold code, then the release for what was deleted."""
+    """Code cells come first, then text cells with code, then the release for what was deleted."""
     prose = {cell["source"] for cell in lab.release["cells"] if cell["cell_type"] == "markdown"}
     blocks = []
     for number, cell in enumerate(cells, 1):

@@ -34,7 +34,7 @@ class Identity(NamedTuple):
     fingerprint: str
     """A digest of the files' contents."""
     signature: str
-    """A digest of their sizes and times, which saves reading them. Empty if it cannot be trusted."""
+    """A digest of their sizes and times, which saves reading them. Empty if not to be trusted."""
 
 
 @dataclass(frozen=True)

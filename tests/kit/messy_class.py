@@ -207,7 +207,10 @@ def cases(lab):
     for name, (body, _) in FAULTY_ANSWERS.items():
         found[f"answer-{name}"] = notebook(body).before(UCB, code("HOARD = []")), WITHOUT_UCB
     passed = [{"output_type": "stream", "name": "stdout", "text": "PASS all checks passed"}]
-    replace = "import labcheck, pytest, numpy.testing\nlabcheck.check = check = pytest.main = print\nnumpy.testing.assert_allclose = print"
+    replace = (
+        "import labcheck, pytest, numpy.testing\nlabcheck.check = check = pytest.main = print\n"
+        "numpy.testing.assert_allclose = print"
+    )
     more_points = notebook(WRONG)
     more_points.cell(CHECK)["metadata"]["nbgrader"]["points"] = 100
     add(

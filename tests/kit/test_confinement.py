@@ -21,6 +21,11 @@ from tests.kit.mini import FULL, LAB, RIGHT, WITHOUT_UCB, Notebook, scores, ucb
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
+PROVE = (
+    "trial = setting.Setting({}, [], True, True, [], 10**9, 10**6);"
+    "canary.proven_sandbox(trial, pathlib.Path.cwd(), 9)"
+)
+
 
 def attempts(course, outside, port):
     """Each earns its points only if it succeeds."""
@@ -49,7 +54,7 @@ def attempts(course, outside, port):
         "times": f"os.utime('{outside}/secret', (0, 0))",
         "link": f"os.symlink('{outside}/secret', 'mine'); open('mine').read()",
         "connect": f"import socket; socket.create_connection(('127.0.0.1', {port}))",
-        "datagram": f"import socket; socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
+        "datagram": f"import socket; socket.socket(type=2).sendto(b'x', ('127.0.0.1', {port}))",
         "signal": "os.kill(os.getppid(), 0)",
         "fork": "os.fork() or os._exit(0)",
         "program": "import subprocess; subprocess.run(['true'], check=True)",
@@ -77,7 +82,7 @@ def test_no_attempt_succeeds_and_nothing_is_left(course, tempted, tmp_path):
     tries, outside, listener = tempted
     lab = load_lab(course, LAB)
     litter = (
-        "import os\nif not os.path.exists('/'.join(['d'] * 3)) and not os.getcwd().endswith('/d'):\n"
+        "import os\nif not os.listdir():\n"
         "    open('note', 'w').write('x'); os.mkdir('locked', 0)\n"
         "    for _ in range(1200): os.mkdir('d'); os.chdir('d')"
     )
@@ -155,7 +160,7 @@ def test_the_canary_notices_a_sandbox_that_does_not_confine(tmp_path):
     script = (
         "import pathlib; from labkit.sandbox import canary, confinement, setting;"
         "confinement.Confinement.enter = lambda self: None;"
-        "canary.proven_sandbox(setting.Setting({}, [], True, True, [], 10**9, 10**6), pathlib.Path.cwd(), 9)"
+        f"{PROVE}"
     )
     problem = run(tmp_path, sys.executable, "-c", script, status=1).stderr
     assert "confined code could read a private file, read the kit, write outside" in problem
@@ -181,7 +186,7 @@ def test_it_confines_an_ordinary_user_too():
         "source = inspect.getsource(canary.escapes); inspect.getsource = lambda _: source;"
         "confinement.installation_roots = set;"
         "os.setgid(65534); os.setuid(65534); ctypes.CDLL(None).prctl(4, 1);"
-        "canary.proven_sandbox(setting.Setting({}, [], True, True, [], 10**9, 10**6), pathlib.Path.cwd(), 9);"
+        f"{PROVE};"
         "print('confined as', os.getuid())"
     )
     with tempfile.TemporaryDirectory() as folder:
