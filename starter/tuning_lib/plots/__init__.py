@@ -1,0 +1,1 @@
+"""The course's pictures, one module a topic. Only these import matplotlib."""
