@@ -14,7 +14,7 @@ from labkit.building.shipping import suite_files
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import read_sources
-from labkit.settings import number, section, table
+from labkit.settings import section, table
 
 Cell = dict[str, Any]
 
@@ -31,8 +31,8 @@ class Limits:
     def of(cls, course: Course) -> "Limits":
         given = table(section(course, "limits"), "[limits]", [each.name for each in fields(cls)])
         for name, value in given.items():
-            if not number(value, f"limits.{name}", 1_000_000):
-                raise KitError(f"course.toml: limits.{name} must be more than 0.")
+            if type(value) not in (int, float) or not 0 < value < 1e9:
+                raise KitError(f"course.toml: limits.{name} must be a positive number.")
         return cls(**given)
 
 

@@ -27,7 +27,9 @@ def table(value: Any, where: str, keys: Collection[str] | None = None) -> dict[s
 
 def number(value: Any, where: str, most: float) -> float:
     if type(value) not in (int, float) or not 0 <= value <= most:
-        raise KitError(f"course.toml: {where} must be a number from 0 to {most:g}, not {value!r}.")
+        raise KitError(
+            f"course.toml: {where} must be a number from 0 to {most:,.0f}, not {value!r}."
+        )
     return float(value)
 
 

@@ -85,7 +85,14 @@ def kit():
     if not shutil.which("chromium"):
         print("      Chromium is not on the PATH, so the browser test is skipped.")
     _pytest(
-        "tests/kit", "tests/library", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", "-rfEs"
+        "tests/kit",
+        "tests/library",
+        "-n",
+        "auto",
+        "--maxprocesses=4",
+        "--dist=loadfile",
+        "--no-loadscope-reorder",
+        "-rfEs",
     )
 
 

@@ -12,6 +12,7 @@ from labkit.sandbox.parents import kill_with_descendants
 from labkit.sandbox.setting import BACKSTOP_FACTOR
 
 TICK = 0.05
+_AT_WORK = psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Watchdog:
             time.sleep(TICK)
             ticks += 1
             cpu, memory, written = _usage(process)
-            if watch.messages == messages and process.status() != psutil.STATUS_RUNNING:
+            if watch.messages == messages and process.status() not in _AT_WORK:
                 asleep += TICK
             if cpu - first_cpu + asleep > self._seconds:
                 yield "time"

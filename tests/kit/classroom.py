@@ -26,7 +26,11 @@ def kit(course, *arguments, **options):
 
 
 def nbgrader(course, *arguments, **options):
-    return run(course.root, sys.executable, "-P", "-m", "nbgrader", *arguments, **options)
+    quick_start = (
+        "import labkit.startup, runpy; labkit.startup.skip_url_grammar();"
+        "runpy.run_module('nbgrader', run_name='__main__')"
+    )
+    return run(course.root, sys.executable, "-P", "-c", quick_start, *arguments, **options)
 
 
 def grade(course, lab, *arguments, status=None):

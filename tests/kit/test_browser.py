@@ -115,7 +115,7 @@ def test_check_goes_from_fail_to_pass(browser, clone, server):
     expect(output).to_contain_text("KeyboardInterrupt")
 
     output = check("return mu + kappa * sigma")
-    expect(output.locator(".labcheck")).to_contain_text("✓ upper_confidence_bound: all")
+    expect(output.locator(".labcheck")).to_contain_text("✓ upper_confidence_bound: 2 of 2")
     expect(output.locator("[data-mime-type*=stderr], [data-mime-type*=error]")).to_have_count(0)
     notebook.page.close()
 

@@ -21,7 +21,7 @@ def test_a_terminal_gets_plain_text_with_each_mistake_once():
 def test_the_summary_says_what_is_blank_and_how_to_learn_more():
     results = [Progress("a", False, [PASSED] * 2), Progress("b", False, [FAILED])]
     assert str(Panel([*results, Progress("c", True, [])], False)).splitlines() == [
-        "PASS  a: all 2 checks passed",
+        "PASS  a: 2 of 2 checks passed",
         "FAIL  b: 0 of 1 checks passed",
         "TODO  c: still blank",
         "1 of 3 exercises pass their visible checks. Still blank: c. "
