@@ -7,8 +7,10 @@ from labkit.submissions.contents import as_text
 
 MAX_TEXT = 10_000
 MAX_OUTPUTS = 30
-MAX_PICTURE = 4_000_000
+MAX_PLOT = 4_000_000
 MAX_STORED = 20_000_000
+_PLOTS = ("image/png", "image/jpeg")
+_PASTED = (*_PLOTS, "image/gif", "image/webp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 _TAG_OPENING = re.compile(r"<(?=[A-Za-z/!?])")
 
@@ -34,11 +36,13 @@ class Keepsakes:
 
     def attachments(self, saved: Any) -> dict[str, Any]:
         named = saved.items() if isinstance(saved, dict) else ()
-        return {name: picture for name, data in named if (picture := self._picture(data))}
+        # A photograph of handwriting may be the answer, so it may take all the room that is left.
+        pictures = {name: self._picture(data, _PASTED, MAX_STORED) for name, data in named}
+        return {name: picture for name, picture in pictures.items() if picture}
 
     def _output(self, output: dict[str, Any]) -> dict[str, Any]:
         data = output.get("data")
-        if picture := self._picture(data):
+        if picture := self._picture(data, _PLOTS, MAX_PLOT):
             return {"output_type": "display_data", "data": picture, "metadata": {}}
         if "ename" in output:
             text = f"{as_text(output['ename'])}: {as_text(output.get('evalue'))}"
@@ -49,10 +53,10 @@ class Keepsakes:
         self._room -= len(text)
         return stream(text if text.endswith("\n") else f"{text}\n")
 
-    def _picture(self, data: Any) -> dict[str, str]:
-        for kind in ("image/png", "image/jpeg") if isinstance(data, dict) else ():
+    def _picture(self, data: Any, kinds: tuple[str, ...], most: int) -> dict[str, str]:
+        for kind in kinds if isinstance(data, dict) else ():
             encoded = as_text(data.get(kind))
-            if 0 < len(encoded) <= min(MAX_PICTURE, self._room) and _BASE64.fullmatch(encoded):
+            if 0 < len(encoded) <= min(most, self._room) and _BASE64.fullmatch(encoded):
                 self._room -= len(encoded)
                 return {kind: encoded}
         return {}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from labcheck.panels import distinct_failures, failure_text
 from labkit.grading.display import Keepsakes, inert_markdown, stream
@@ -40,12 +41,14 @@ class _Rebuilder:
             return cell | {"outputs": [stream(_summary(self._verdict.exercises[role["check"]]))]}
         if "written" in role:
             parts = cells_of_answer(self._work.alignment, index)
-            self._shown.update(each for each in parts if each.kind == "markdown")
-            pictures = {
-                name: picture
-                for each in parts
-                for name, picture in self._keepsakes.attachments(each.attachments).items()
-            }
+            pictures: dict[str, Any] = {}
+            for each in parts:
+                # Jupyter calls every pasted picture image.png, so a second keeps its own cell.
+                if isinstance(each.attachments, dict) and pictures.keys() & each.attachments.keys():
+                    continue
+                pictures |= self._keepsakes.attachments(each.attachments)
+                if each.kind == "markdown":
+                    self._shown.add(each)
             text = inert_markdown(self._work.written[role["written"]]) or cell["source"]
             return cell | {"source": text, "attachments": pictures}
         if answer := self._work.answers.get(role.get("answer", "")):

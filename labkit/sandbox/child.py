@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -38,19 +39,21 @@ def serve(connection: Connection, importer: Importer) -> None:
     connection.send_bytes(READY)
     modules, programs = pickle.loads(connection.recv_bytes())
     importer.add(modules)
-    loaded: dict[str, Any] = {}
+    loaded: dict[str, ModuleType] = {}
 
     def find(exercise: str) -> Any:
         if exercise not in loaded:
             # An answer that draws from the global generators gets the same grade every time.
             random.seed(0)
             np.random.seed(0)
-            scope: dict[str, Any] = {"__name__": "__main__"}
-            error = run(programs[exercise], scope)
-            if exercise not in scope:
+            # Dataclasses and pickle look a notebook's names up in `sys.modules`.
+            notebook = sys.modules["__main__"] = ModuleType("__main__")
+            error = run(programs[exercise], vars(notebook))
+            if exercise not in vars(notebook):
                 raise error or NameError(f"{exercise} is not defined")
-            loaded[exercise] = scope[exercise]
-        return loaded[exercise]
+            loaded[exercise] = notebook
+        sys.modules["__main__"] = loaded[exercise]
+        return getattr(loaded[exercise], exercise)
 
     answerer: Answerer = Answerer(find, lambda call: converse(connection, call, answerer.handle))
     while True:

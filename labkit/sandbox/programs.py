@@ -10,6 +10,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any, NamedTuple
 
+_RETRIES = 5
+
 
 class Piece(NamedTuple):
     """One top-level statement, and where it came from."""
@@ -25,11 +27,18 @@ Program = tuple[Piece, ...]
 def run(program: Program, scope: dict[str, Any]) -> BaseException | None:
     """Run every statement that can run, and return the last error of those that cannot.
 
-    Failures get a second try at the end, for cells that were saved out of order.
+    Failures are tried again at the end, for cells that were saved out of order. That may add
+    names, but never replaces what a later statement has bound.
     """
-    failed = [piece for piece in program if _attempt(piece, scope)]
-    errors = [_attempt(piece, scope) for piece in failed]
-    return next(filter(None, reversed(errors)), None)
+    errors = {piece: error for piece in program if (error := _attempt(piece, scope))}
+    settled = dict(scope)
+    for _ in range(_RETRIES):
+        failed = len(errors)
+        errors = {piece: error for piece in errors if (error := _attempt(piece, scope))}
+        scope.update(settled)
+        if len(errors) == failed:
+            break
+    return next(reversed(errors.values()), None)
 
 
 def _attempt(piece: Piece, scope: dict[str, Any]) -> BaseException | None:
@@ -62,23 +71,21 @@ class Importer:
                 del sys.modules[name]
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name.partition(".")[0] == "tuning_lib":
-            if name not in self._programs:
-                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        elif (
-            name not in self._programs
-            or name in sys.stdlib_module_names
-            or PathFinder.find_spec(name)
-        ):
-            return None
+        root = name.partition(".")[0]
         is_package = any(other.startswith(f"{name}.") for other in self._programs)
+        if name not in self._programs and not is_package:
+            if root == "tuning_lib":
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            return None
+        if root != "tuning_lib" and (root in sys.stdlib_module_names or PathFinder.find_spec(root)):
+            return None
         return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        run(self._programs[module.__name__], vars(module))
+        run(self._programs.get(module.__name__, ()), vars(module))
 
 
 class _NoShell:

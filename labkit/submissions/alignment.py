@@ -11,6 +11,7 @@ from labkit.submissions.contents import TypedCell
 PLACEHOLDER = "YOUR ANSWER HERE"
 ELSEWHERE = "(This cell was left blank, but the submission holds other writing. Look there.)"
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,30}[,.]? ){4}|^#")
 
 
 @dataclass
@@ -53,7 +54,7 @@ def align(lab: Lab, cells: Sequence[TypedCell]) -> Alignment:
     return alignment
 
 
-def written_answers(lab: Lab, alignment: Alignment, has_documents: bool) -> dict[str, str]:
+def written_answers(lab: Lab, alignment: Alignment, has_other_files: bool) -> dict[str, str]:
     """Return each question's answer. It is empty only if the student wrote nothing anywhere."""
     released = lab.release["cells"]
     answers = {}
@@ -68,13 +69,26 @@ def written_answers(lab: Lab, alignment: Alignment, has_documents: bool) -> dict
             ]
             parts = (text.replace(PLACEHOLDER, "").strip() for text in texts)
             answers[name] = "\n\n".join(dict.fromkeys(filter(None, parts)))
-    kits_own = {cell["source"].strip() for cell in released} | {""}
-    wrote_elsewhere = has_documents or any(
-        cell.kind == "markdown" and cell not in used and cell.source.strip() not in kits_own
-        for cells in (*alignment.own.values(), *alignment.matched.values())
-        for cell in cells
+    wrote_elsewhere = not all(answers.values()) and (
+        has_other_files or _holds_other_writing(lab, alignment, used)
     )
     return {name: text or (ELSEWHERE if wrote_elsewhere else "") for name, text in answers.items()}
+
+
+def _holds_other_writing(lab: Lab, alignment: Alignment, used: set[TypedCell]) -> bool:
+    """Whether any line of text is new, or any comment or sentence outside the answers' cells."""
+    released = lab.release["cells"]
+    kits_own = {line.strip() for cell in released for line in cell["source"].split("\n")} | {""}
+    for group in (alignment.own, alignment.matched):
+        for index, cells in group.items():
+            is_answer = group is alignment.matched and "answer" in role_of(released[index])
+            for cell in (each for each in cells if each not in used):
+                new = {line.strip() for line in cell.source.split("\n")} - kits_own
+                if cell.kind == "markdown" and new:
+                    return True
+                if not is_answer and any(map(_SENTENCE.search, new)):
+                    return True
+    return False
 
 
 def cells_of_answer(alignment: Alignment, index: int) -> list[TypedCell]:

@@ -20,8 +20,9 @@ from labkit.submissions.programs import (
     place,
 )
 
-WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(\S+\.py)\s*?\n")
+WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(?:-a +)?(?:\./)?(\S+\.py)\s*?\n")
 _LOOKS_LIKE_CODE = re.compile(r"^(def|class|import|from) \w|^\w+ = ", re.MULTILINE)
+_MAX_CODE_IN_TEXT = 100_000
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 
 
@@ -40,19 +41,19 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
     found: dict[str, tuple[Placed, str, str]] = {}
     for exercise in lab.exercises:
         typed, in_module = script.answer(exercise.name), modules.answers.get(exercise.name)
-        if typed and (typed.statement.nodes or not in_module):
+        if typed and not (in_module and _gives_way(exercise.name, typed, script, cells, modules)):
             found[exercise.name] = typed, cells[typed.block].source, ""
         elif in_module:
             if files := modules.conflicts.get(exercise.name):
                 raise Held(f"{files} answer {exercise.name} differently. Leave only one of them.")
             definition = in_module.definition
-            imported = place(f"from {in_module.module} import {exercise.name}")
+            imported = _import_of(exercise.name, in_module.module)
             root = imported if definition.statement.nodes else definition
             found[exercise.name] = root, definition.statement.text, in_module.file
     roots = {
         each.name: found[each.name][0]
         if each.name in found
-        else place(f"from tuning_lib.{each.module} import {each.name}")
+        else _import_of(each.name, f"tuning_lib.{each.module}")
         for each in lab.exercises
     }
     answers = {}
@@ -61,23 +62,38 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
             answers[name] = Answer(code, ((root.piece,),), file=file)
             continue
         stops = _check_position(name, cells, root.block), END
-        first, last = (
-            script.program(script.with_wrappers(name, root, stop), roots, stop) for stop in stops
-        )
+        first, last = (script.program([root], roots, stop) for stop in stops)
         differ = {piece.text for piece in first} != {piece.text for piece in last}
         answers[name] = Answer(code, (first, last) if differ else (first,), cells[root.block])
     return answers
 
 
+def _import_of(name: str, module: str) -> Placed:
+    # Not an import statement, because a file may be called `03-bayes.py`.
+    return place(f"{name} = __import__({module!r}, fromlist=['*']).{name}")
+
+
+def _gives_way(
+    name: str, typed: Placed, script: Script, cells: Sequence[TypedCell], modules: Modules
+) -> bool:
+    """Whether the module's answer counts, although the notebook binds the name too."""
+    if typed.statement.is_import:
+        return typed.statement.imported_from not in modules.programs
+    sources = script.imports_between(name, typed, _check_position(name, cells, typed.block))
+    return not typed.statement.nodes or any(each in modules.programs for each in sources)
+
+
 def _script(lab: Lab, cells: Sequence[TypedCell]) -> Script:
     """Code cells come first, then text cells with code, then the release for what was deleted."""
     prose = {cell["source"] for cell in lab.release["cells"] if cell["cell_type"] == "markdown"}
-    blocks = []
+    blocks, room = [], _MAX_CODE_IN_TEXT
     for number, cell in enumerate(cells, 1):
         if cell.kind == "code":
             code, tier = ("" if WRITEFILE.match(cell.source) else cell.source), IN_CODE
         else:
-            is_code = cell.source not in prose and _LOOKS_LIKE_CODE.search(cell.source)
+            is_new = cell.source not in prose and len(cell.source) <= room
+            is_code = is_new and _LOOKS_LIKE_CODE.search(cell.source)
+            room -= len(cell.source) if is_code else 0
             code, tier = (_FENCE.sub("", cell.source) if is_code else ""), IN_TEXT
         blocks.append(Block(f"cell {number}", code, tier))
     blocks += [
@@ -95,7 +111,7 @@ def _check_position(exercise: str, cells: Sequence[TypedCell], answer: int) -> i
             n
             for n in later
             if check_cell_name(exercise) in cells[n].ids
-            or f'check("{exercise}")' in cells[n].source
+            or f'check("{exercise}")' in cells[n].source.replace("'", '"')
         ),
         answer + 1,
     )

@@ -13,10 +13,14 @@ from labkit.submissions.folder import may_be_work
 
 MAX_CELLS = 2_000
 MAX_CODE = 2 * MB
+MAX_UNINDENTED = 20_000
 MAX_NESTED_ARCHIVES = 3
 _CONFLICT = re.compile(r"^<{7}( .*)?\n(?s:.*?)^>{7}", re.MULTILINE)
+_UNINDENTED = re.compile(r"^[^\s#]", re.MULTILINE)
 _OPENS_AS_JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*\{")
-_DOCUMENTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf")
+_DOCUMENTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".pages")
+_NOTES = (".md", ".txt", ".tex", ".png", ".jpg", ".jpeg", ".heic")
+_NOT_NOTES = ("requirements.txt", "timestamp.txt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,8 @@ class Contents:
     damaged: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     """Why each file that should hold work cannot be read, and its bytes."""
     documents: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Text files and pictures, which may hold written answers."""
 
 
 def sort_files(files: Mapping[str, bytes]) -> Contents:
@@ -53,15 +59,20 @@ def sort_files(files: Mapping[str, bytes]) -> Contents:
             contents.damaged[name] = (_what_is_wrong(content), content)
         elif lowered.endswith((".py", ".py.txt")):
             _add_module(contents, name, content)
+        elif lowered.endswith(_NOTES) and not lowered.endswith(_NOT_NOTES) and content.strip():
+            contents.notes.append(name)
     cells = [cell for each in contents.notebooks.values() for cell in each if cell.kind == "code"]
-    if sum(map(len, [*contents.modules.values(), *(cell.source for cell in cells)])) > MAX_CODE:
+    code = "\n".join([*contents.modules.values(), *(cell.source for cell in cells)])
+    if len(code) > MAX_CODE:
         raise Held(f"It holds more code than the limit of {MAX_CODE // MB} MB.")
+    if len(_UNINDENTED.findall(code)) > MAX_UNINDENTED:
+        raise Held(f"It holds more unindented lines of code than the limit of {MAX_UNINDENTED:,}.")
     return contents
 
 
 def has_conflict(text: str) -> bool:
-    # Tested in this order because the search is quadratic on many opening markers.
-    opening = text.find("<<<<<<<")
+    # Only the first is tried, because a search is quadratic on many opening markers.
+    opening = f"\n{text}".find("\n<<<<<<<")
     return opening >= 0 and bool(_CONFLICT.match(text, opening))
 
 
@@ -93,8 +104,10 @@ def _unpacked(
 
 def _cells_in(name: str, content: bytes) -> list[TypedCell] | None:
     try:
-        cells = json.loads(content, strict=False)["cells"]
-    except (ValueError, KeyError, RecursionError):
+        notebook = json.loads(content, strict=False)
+        # Format 3 keeps its cells in a worksheet.
+        cells = (notebook if "cells" in notebook else notebook["worksheets"][0])["cells"]
+    except (ValueError, LookupError, TypeError, RecursionError):
         return None
     if not isinstance(cells, list):
         return None
@@ -110,8 +123,8 @@ def _typed(cell: dict[str, Any]) -> TypedCell:
     metadata = cell.get("metadata")
     ids = inside(inside(metadata, "nbgrader"), "grade_id"), cell.get("id"), inside(metadata, "id")
     return TypedCell(
-        kind="markdown" if cell.get("cell_type") in ("markdown", "raw") else "code",
-        source=as_text(cell.get("source")).removeprefix("\ufeff"),
+        kind="markdown" if cell.get("cell_type") in ("markdown", "raw", "heading") else "code",
+        source=as_text(cell.get("source", cell.get("input"))).removeprefix("\ufeff"),
         ids=tuple(each for each in ids if isinstance(each, str)),
         outputs=cell.get("outputs"),
         attachments=cell.get("attachments"),

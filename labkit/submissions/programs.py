@@ -3,13 +3,16 @@
 The rest of a notebook never runs, so demos cost nothing and a scratch cell can do no harm.
 """
 
+import bisect
+import builtins
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from labkit.sandbox.programs import Piece, Program
+from labkit.submissions.changes import Changes
 from labkit.submissions.statements import Statement, statements_of
 
 END = sys.maxsize
@@ -58,11 +61,11 @@ class Script:
         for each in self.statements:
             for name in each.statement.binds:
                 self._binders[name].append(each)
-        self._changers_found: dict[str, list[Placed]] | None = None
+        self._changers: dict[str, list[Placed]] | None = None
         self._own = [
             each for each in self.statements if each.tier == IN_CODE and each.statement.nodes
         ]
-        self._always = [each for each in self._own if each.statement.hides_bindings]
+        self._hiding = [each for each in self._own if each.statement.hides_bindings]
 
     def answer(self, name: str) -> Placed | None:
         """Return the filled-in definition that counts: the last that parses, or else the last."""
@@ -75,67 +78,110 @@ class Script:
         ]
         return max(filled, default=None, key=_precedence)
 
-    def with_wrappers(self, name: str, answer: Placed, until: int) -> list[Placed]:
-        """Return `answer` and what then wraps it, as in `name = np.vectorize(name)`."""
-        later = (each for each in self._binders[name] if answer.order < each.order)
-        wrappers = (each for each in later if each.block < until and each.statement.wraps(name))
-        return [answer, *wrappers]
+    def imports_between(self, name: str, answer: Placed, until: int) -> list[str]:
+        """Return the modules from which `name` is imported after `answer`, before block `until`."""
+        return [
+            each.statement.imported_from
+            for each in self._binders[name]
+            if each.statement.is_import and answer.order <= each.order and each.block < until
+        ]
 
     def defines(self, name: str) -> bool:
         return any(
             each.tier < RELEASED and not each.statement.is_import for each in self._binders[name]
         )
 
-    def program(self, roots: Iterable[Placed], answers: dict[str, Placed], until: int) -> Program:
+    def program(
+        self, roots: Iterable[Placed], answers: Mapping[str, Placed], until: int
+    ) -> Program:
         """Return `roots` with all that they need, as a run that stops before block `until` has it.
 
         A name that is bound only later is taken from there. `answers` settles the exercises' names.
         """
-        waiting = [*roots, *self._always]
+        waiting = [*roots, *(each for each in self._hiding if each.block < until)]
         chosen = set(waiting)
-        needed: set[str] = set()
+        histories: dict[str, _History] = {}
         for placed in waiting:
-            for name in sorted(placed.statement.reads - needed):
-                needed.add(name)
-                found = (
-                    [answers[name]] if name in answers else self._providers(name, until, answers)
-                )
+            own_name = [name for name in placed.statement.binds if answers.get(name) is placed]
+            for name in (*placed.statement.reads, *own_name):
+                if name not in histories:
+                    histories[name] = self._history(name, answers, until)
+                found = histories[name].take_for(placed)
                 waiting += (each for each in found if each not in chosen)
                 chosen.update(found)
         return tuple(each.piece for each in sorted(chosen, key=lambda each: each.order))
 
-    def _providers(self, name: str, until: int, exercises: Collection[str]) -> list[Placed]:
+    def _history(self, name: str, answers: Mapping[str, Placed], until: int) -> "_History":
+        if name in answers:
+            return _History(self._answer_in_full(name, answers, until), [])
+        providers = sorted(set(self._providers(name, answers, until)), key=lambda each: each.order)
+        fresh = [n for n, each in enumerate(providers) if n and self._starts_afresh(each, name)]
+        return _History(providers, fresh)
+
+    def _answer_in_full(self, name: str, answers: Mapping[str, Placed], until: int) -> list[Placed]:
+        """Return an answer and what adds to it: `name = np.vectorize(name)`, `name.calls = 0`."""
+        answer = answers[name]
+        extras = [each for each in self._binders[name] if each.statement.wraps(name)]
+        extras += (e for e in self._changers_of(name, answers) if name in e.statement.stores_into)
+        return [answer, *(e for e in extras if answer.order < e.order and e.block < until)]
+
+    def _providers(self, name: str, answers: Mapping[str, Placed], until: int) -> list[Placed]:
         binders = [each for each in self._binders[name] if each.statement.nodes]
+        if not any(each.tier == IN_CODE and each.block < until for each in binders):
+            # A later `sum = 0` or `stats = {}` is not what the answer meant by that name.
+            given = [each for each in binders if each.tier == RELEASED and each.statement.is_import]
+            if until != END and (given or name in vars(builtins)):
+                binders = given
+            else:
+                until = END
         tier = min((each.tier for each in binders), default=IN_CODE)
         binders = [each for each in binders if each.tier == tier]
-        if tier == IN_CODE and all(each.block >= until for each in binders):
-            until = END
-        changers = self._changers(exercises)[name]
-        # `plt.show()` and `np.random.seed(0)` call on a module, and are not needed to use it.
-        if binders and all(each.statement.is_import for each in binders):
+        binders = [each for each in binders if tier > IN_CODE or each.block < until]
+        changers = [each for each in self._changers_of(name, answers) if each.block < until]
+        imports = [each for each in binders if each.statement.is_import]
+        if imports and all(name in each.statement.imports for each in binders):
+            # `plt.show()`, or a demo that repeats the import, is not needed to use a module.
+            binders = imports + [e for e in binders if e.statement.text.startswith("try")]
             changers = [each for each in changers if name in each.statement.stores_into]
-        return [each for each in binders + changers if each.tier > IN_CODE or each.block < until]
+        return binders + changers
 
-    def _changers(self, exercises: Collection[str]) -> dict[str, list[Placed]]:
-        """Return, for each name, the statements that may modify it without binding it."""
-        if self._changers_found is None:
-            self._changers_found = defaultdict(list)
-            for each in self._own:
-                for name in self._changed_by(each.statement, exercises):
-                    self._changers_found[name].append(each)
-        return self._changers_found
+    def _starts_afresh(self, placed: Placed, name: str) -> bool:
+        """Whether it binds `name` without fail, so that what came before no longer matters."""
+        statement = placed.statement
+        if name not in statement.binds:
+            return False
+        return statement.is_definition or (
+            statement.is_assignment and all(map(self._is_from_a_library, statement.reads))
+        )
 
-    def _changed_by(self, statement: Statement, exercises: Collection[str]) -> set[str]:
-        changed = {*statement.stores_into, *statement.calls_on}
-        function, passed = statement.bare_call
-        for each in self._binders[function] if function not in exercises else ():
-            if each.statement.is_definition:
-                changed |= {*each.statement.changes_when_called, *filter(self._is_data, passed)}
-        return changed
-
-    def _is_data(self, name: str) -> bool:
+    def _is_from_a_library(self, name: str) -> bool:
         binders = self._binders[name]
-        return bool(binders) and not any(each.statement.defines_a_function for each in binders)
+        return binders[0].statement.is_import if binders else name in vars(builtins)
+
+    def _changers_of(self, name: str, answers: Mapping[str, Placed]) -> list[Placed]:
+        """Return the statements that may modify `name` without binding it."""
+        if self._changers is None:
+            self._changers = defaultdict(list)
+            changes = Changes([each.statement for each in self._own], answers.keys())
+            for each in self._own:
+                for changed in changes.made_by(each.statement):
+                    self._changers[changed].append(each)
+        return self._changers[name]
+
+
+class _History:
+    """The statements that shape one name, in order, and the places where it starts afresh."""
+
+    def __init__(self, providers: list[Placed], fresh: list[int]) -> None:
+        self._left, self._starts = providers, [0, *fresh]
+        self._orders = [providers[n].order for n in fresh]
+
+    def take_for(self, reader: Placed) -> list[Placed]:
+        """Return those that `reader` may depend on, and that no other reader has taken."""
+        start = self._starts[bisect.bisect_left(self._orders, reader.order)]
+        taken = self._left[start:]
+        del self._left[start:]
+        return taken
 
 
 def _precedence(placed: Placed) -> tuple[bool, bool, tuple[int, int, int]]:
@@ -144,4 +190,5 @@ def _precedence(placed: Placed) -> tuple[bool, bool, tuple[int, int, int]]:
 
 
 def _imports_the_library(statement: Statement) -> bool:
-    return statement.is_import and "tuning_lib" in statement.text
+    source = statement.imported_from
+    return statement.is_import and ("tuning_lib" in statement.text or source.startswith("."))

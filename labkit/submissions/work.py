@@ -9,6 +9,7 @@ from labkit.lab import Lab
 from labkit.submissions.alignment import ELSEWHERE, Alignment, align, written_answers
 from labkit.submissions.answers import WRITEFILE, Answer, find_answers
 from labkit.submissions.contents import Contents, TypedCell, has_conflict, sort_files
+from labkit.submissions.exports import cells_of_export, is_export
 from labkit.submissions.modules import Modules, read_modules
 from labkit.submissions.programs import Block, Script
 
@@ -35,18 +36,24 @@ class Work:
 def find_work(lab: Lab, files: Mapping[str, bytes]) -> Work:
     """Return the work in `files`, or raise `Held` if choosing could wrong the student."""
     contents = sort_files(files)
-    candidates = [
-        _read(lab, name, cells, contents)
-        for name, cells in contents.notebooks.items()
-        if _belongs(lab, cells)
-    ]
+    exports = {name: text for name, text in contents.modules.items() if _is_export(lab, name, text)}
+    notebooks = {name: cells for name, cells in contents.notebooks.items() if _belongs(lab, cells)}
+    # What is not read as the work may still hold the written answers.
+    unread = bool(exports) or len(notebooks) < len(contents.notebooks)
+    candidates = [_read(lab, name, cells, contents, unread) for name, cells in notebooks.items()]
+    if not any(map(_typed_in, candidates)):
+        candidates += [
+            _read(lab, name, cells_of_export(text), contents, unread)
+            for name, text in exports.items()
+        ]
     filled = [each for each in candidates if _typed_in(each)]
+    candidates.sort(key=lambda each: not any(each.written.values()))
     if different := [each for each in filled if each.content != filled[0].content]:
         raise Held(
             f"{filled[0].notebook} and {different[0].notebook} are two different filled-in "
             "notebooks. Leave only the one that should count."
         )
-    work = next(iter(filled or candidates), None) or _read(lab, "", [], contents)
+    work = next(iter(filled or candidates), None) or _read(lab, "", [], contents, unread)
     ours = {each.notebook for each in candidates}
     others = {name: "is not this lab's notebook" for name in contents.notebooks if name not in ours}
     others |= dict.fromkeys(contents.documents, "is a PDF, HTML or other export, not a notebook")
@@ -79,16 +86,22 @@ def _typed_in(work: Work) -> bool:
     )
 
 
+def _is_export(lab: Lab, name: str, text: str) -> bool:
+    return "tuning_lib/" not in name and is_export(text) and _belongs(lab, cells_of_export(text))
+
+
 def _belongs(lab: Lab, cells: Sequence[TypedCell]) -> bool:
     names = "|".join(each.name for each in lab.exercises)
     mention = re.compile(
-        rf"""^\s*(def|class)\s+({names})\b|^({names})\s*=|check\(["']({names})\b""", re.MULTILINE
+        rf"""^[ \t>]*(def|class) +({names})\b|^({names}) *=|check\(["']({names})\b""", re.MULTILINE
     )
     questions = {each.name for each in lab.questions}
     return any(mention.search(cell.source) or questions.intersection(cell.ids) for cell in cells)
 
 
-def _read(lab: Lab, name: str, cells: Sequence[TypedCell], contents: Contents) -> Work:
+def _read(
+    lab: Lab, name: str, cells: Sequence[TypedCell], contents: Contents, unread: bool
+) -> Work:
     if any(has_conflict(cell.source) for cell in cells):
         raise Held(f"{name} holds merge-conflict markers. Ask for a mended copy.")
     written_out = {
@@ -96,7 +109,8 @@ def _read(lab: Lab, name: str, cells: Sequence[TypedCell], contents: Contents) -
         for cell in cells
         if (found := WRITEFILE.match(cell.source))
     }
-    modules = read_modules(lab, written_out | contents.modules)
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    modules = read_modules(lab, written_out | contents.modules, code)
     alignment = align(lab, cells)
-    written = written_answers(lab, alignment, bool(contents.documents))
+    written = written_answers(lab, alignment, unread or bool(contents.documents or contents.notes))
     return Work(name, alignment, find_answers(lab, cells, modules), written, modules)

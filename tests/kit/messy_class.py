@@ -70,6 +70,51 @@ HARMLESS_CELLS = {
     "reuses-a-name": "np = None",
     "reuses-the-answers-name": f"{UCB} = {UCB}([1.0], [1.0])",
 }
+USES_ONE = "return np.asarray(mu) + kappa * np.asarray(sigma) * one()"
+ONE = "def one():\n    return 1\n"
+FROM_TABLE = "T = {}\ndef one():\n    return T['a']\n"
+# Cells above the answer that leave `one()` returning 1.
+PREPARATIONS = {
+    "registering-decorator": FROM_TABLE
+    + "def keep(f):\n    T[f.__name__] = f()\n@keep\ndef a():\n    return 1",
+    "call-in-a-loop": FROM_TABLE + "def put(k):\n    T[k] = 1\nfor k in 'ab':\n    put(k)",
+    "call-of-a-call": FROM_TABLE + "def put():\n    T['a'] = 1\ndef go():\n    put()\nok = go()",
+    "table-as-keyword": FROM_TABLE + "def put(into):\n    into['a'] = 1\nput(into=T)",
+    "comprehension": FROM_TABLE + "_ = [T.setdefault(k, 1) for k in 'ab']",
+    "loop-over-rows": "T = [[]]\nfor row in T:\n    row.append(1)\none = lambda: T[0][0]",
+    "filled-by-numpy": "M = np.zeros((2, 2))\nnp.fill_diagonal(M, 1)\none = lambda: M[0, 0]",
+    "sets-a-global": "def go():\n    global K\n    K = 1\nif True:\n    go()\none = lambda: K",
+    "deleted-shadow": "len = 3\ndel len\none = lambda: len('a')",
+    "class-copies-a-global": "k = 1\nclass C:\n    k = k\none = lambda: C.k",
+    "dataclass": "from dataclasses import dataclass\nfrom typing import ClassVar\n"
+    "@dataclass\nclass C:\n    k: ClassVar[list] = [1]\none = lambda: C().k[0]",
+    "pickled-enum": "import enum, pickle\nclass E(enum.IntEnum):\n    A = 1\n"
+    "one = lambda: pickle.loads(pickle.dumps(E.A))",
+    "fallback-definition": "try:\n    from absent import one\nexcept ImportError:\n"
+    "    def one():\n        return 1",
+    "looked-up-by-text": "def _one():\n    return 1\ndef one():\n    return globals()['_one']()",
+    "name-of-a-slow-demo": "while True:\n    one = 0\n" + ONE,
+    "import-in-a-slow-demo": ONE + "while True:\n    import numpy as np",
+    "table-in-a-slow-demo": FROM_TABLE
+    + "T['a'] = 1\ndef show(table):\n    while True: print(table)\nshow(T)",
+    "failed-first-attempt": "K = 5 * later\nlater = 1\nK = later\none = lambda: K",
+    "unclosed-call-below": ONE + "print(one()",
+    "unclosed-string-below": ONE + "'''notes",
+    "magic-beside-an-error": "def one():\n    !ls\n    return 1\ndef other(:\n    pass",
+    "flush-docstring": "def one():\n    '''Say\nk = 1\nimport it\n'''\n    return 1\ndef other(:",
+    "long-decorator": "import functools\n@functools.lru_cache(\nmaxsize=1,\n)\n" + ONE + "x = (",
+    "no-break-space-below": ONE + "print(one(),\xa01)",
+    "long-shell-command": ONE + "!pip install \\\n    numpy",
+    "pasted-prompts": ">>> def one():\n...     return 1",
+    "many-magics": "!ls\n" * 600 + "def one():\n    !ls\n    return 1",
+}
+# Cells at the end, which must not disturb an answer that passed its check.
+AFTERTHOUGHTS = {
+    "shadows-a-builtin": "float = 0.5",
+    "star-import": "from tuning_lib.acquisition import *",
+    "library-namesake": f"from operator import add as {UCB}",
+    "mentions-exec": "while True:\n    pass  # exec(",
+}
 
 
 def cases(lab):
@@ -182,6 +227,10 @@ def cases(lab):
         if not name.startswith("reuses"):
             scratch.before(UCB, code(source))
         found[f"scratch-{name}"] = scratch, FULL
+    for name, source in PREPARATIONS.items():
+        found[f"prepared-{name}"] = notebook(USES_ONE).before(UCB, code(source)), FULL
+    for name, source in AFTERTHOUGHTS.items():
+        found[f"later-{name}"] = notebook("float(1)", RIGHT).then(code(source)), FULL
     acquisition = "tuning_lib/acquisition.py"
     starter = {f"tuning_lib/{path}": each for path, each in lab.starter.items()}
     add(
@@ -204,6 +253,55 @@ def cases(lab):
             )
         },
     )
+    one_by_one = ucb("return float(mu) + kappa * float(sigma)") + f"{UCB} = np.vectorize({UCB})\n"
+    with_one = "import numpy as np\n{}\n" + ucb(USES_ONE)
+    others = {path: each for path, each in modules.items() if path != acquisition}
+    typed_code = [c["source"] for c in notebook("float(1)", RIGHT)["cells"] if "outputs" in c]
+    format_3 = [
+        {"cell_type": c["cell_type"], "input" if "outputs" in c else "source": c["source"]}
+        for c in notebook()["cells"]
+    ]
+    add(
+        FULL,
+        nbformat_3={FILE: {"nbformat": 3, "worksheets": [{"cells": format_3}]}},
+        counts_its_calls=Notebook(lab, ucb(f"{UCB}.calls += 1", RIGHT) + f"{UCB}.calls = 0"),
+        helpers_in_reverse=notebook(USES_ONE).then(
+            *map(code, ["one = lambda: c", "c = b", "b = a", "a = z", "z = 1"])
+        ),
+        helper_in_a_package={
+            FILE: notebook(USES_ONE).before(UCB, code("from tools.small import one")),
+            "tools/small.py": "from .base import one",
+            "tools/base.py": ONE,
+        },
+        moved_to_the_module={
+            FILE: Notebook(lab, ucb(WRONG) + f"from tuning_lib.acquisition import {UCB}"),
+            **modules,
+        },
+        imported_from_a_flat_module={
+            FILE: Notebook(lab, f"from acquisition import {UCB}"),
+            "acquisition.py": modules[acquisition],
+        },
+        constant_of_a_module={
+            FILE: notebook("from tuning_lib.acquisition import K", f"{RIGHT} * K"),
+            acquisition: starter[acquisition] + "\nK = np.sqrt(1)\n",
+        },
+        module_wraps_its_answer=filled_modules(lab, {UCB: one_by_one}),
+        module_imports_an_answer=modules
+        | {"tuning_lib/mine.py": f"from .acquisition import {UCB}"}
+        | {"try_it.py": f"from acquisition import {UCB}"},
+        module_copied_with_a_comment=modules
+        | {"old/acquisition.py": _commented(modules[acquisition])},
+        module_named_after_the_lab=others | {"03-lab.py": with_one.format(ONE)},
+        module_named_as_a_library=others | {"code.py": with_one.format(ONE)},
+        script_beside_written_notebook={
+            FILE: filled_in(lab, dict.fromkeys(FULL)),
+            "answers.py": "\n".join(typed_code),
+        },
+        exported_with_demos={
+            f"{LAB}.py": "\n\n# In[1]:\n\n".join([*typed_code, "float = 0.5", "!ls"])
+        },
+        many_blank_lines=notebook().then(code("!ls" + "\n" * 20_000 + "(")),
+    )
     for name, (body, _) in FAULTY_ANSWERS.items():
         found[f"answer-{name}"] = notebook(body).before(UCB, code("HOARD = []")), WITHOUT_UCB
     passed = [{"output_type": "stream", "name": "stdout", "text": "PASS all checks passed"}]
@@ -217,6 +315,7 @@ def cases(lab):
         WITHOUT_UCB,
         later_is_wrong=notebook().then(code(ucb(WRONG))),
         wrong_notebook_over_module={FILE: notebook(WRONG), **modules},
+        line_lost_its_indentation=Notebook(lab, ucb(RIGHT) + "print(mu)\n    return 0"),
         module_syntax_error=filled_modules(lab, {UCB: ucb("return (")}),
         check_edited=notebook(WRONG).changed(CHECK, source="pass", outputs=passed),
         check_skipped=notebook(WRONG).changed(CHECK, metadata={"tags": ["skip-execution"]}),
@@ -270,6 +369,7 @@ def cases(lab):
         many_files={"work.zip": zipped({f"{n}.txt": "" for n in range(2001)})},
         many_cells=notebook().then(*[code("")] * 2000),
         much_code=notebook().then(code("x = 1\n" * 400_000)),
+        many_statements=notebook().then(code("x = 1\n" * 20_001)),
         deep_archives={
             "a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({FILE: right})})})})
         },
@@ -288,6 +388,10 @@ def cases(lab):
     ):
         found[student] = notebook(), FULL
     return found
+
+
+def _commented(module):
+    return module.replace("    return ", "    # Done.\n\n    return ")
 
 
 def _tarred(name, content):

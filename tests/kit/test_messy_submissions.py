@@ -9,9 +9,13 @@ from nbgrader.api import Gradebook
 from labcheck.panels import failure_text
 from labkit.files import write_tree
 from labkit.gradebook.results import load_results
+from labkit.grading.notebook import graded_notebook
 from labkit.grading.summary import as_json
 from labkit.lab import load_lab
+from labkit.submissions.alignment import ELSEWHERE
 from labkit.submissions.folder import read_folder
+from labkit.submissions.work import find_work
+from labkit.verdict import ExerciseVerdict, Verdict
 from tests.kit.classroom import grade, hand_in, nbgrader
 from tests.kit.messy_class import FAULTY_ANSWERS, FILE, cases
 from tests.kit.mini import FULL, LAB, UCB, WRONG, Notebook, code, scores, text, ucb
@@ -36,7 +40,10 @@ def graded(request, new_course, tmp_path_factory):
         "wrote-elsewhere": Notebook(lab, written="").before(UCB, text("Mine.")),
         "wrote-and-stripped": Notebook(lab, written="Mine.").stripped(),
         "wrote-as-code": Notebook(lab, written="Mine.").changed("why", cell_type="code").stripped(),
-        "wrote-nothing": blank,
+        "wrote-in-a-comment": Notebook(lab, written="").before(UCB, code("# Mine.")),
+        "wrote-in-a-text-file": {FILE: blank, "answers.md": "Mine."},
+        "wrote-in-another-notebook": {FILE: blank, "answers.ipynb": {"cells": [text("Mine.")]}},
+        "wrote-nothing": Notebook(lab, written="").before(UCB, code("print(1)")),
     }
     for student, files in ({name: each[0] for name, each in known.items()} | extra).items():
         hand_in(course, student, LAB, files)
@@ -150,8 +157,24 @@ def test_a_written_answer_scores_zero_only_if_there_is_none(graded):
     }
     assert marks.pop("wrote-nothing").score == 0
     assert {each.score for each in marks.values()} == {None}
-    del marks["wrote-elsewhere"]
-    assert {each.answer for each in marks.values()} == {"Mine."}
+    for name, each in marks.items():
+        elsewhere = name.startswith(("wrote-elsewhere", "wrote-in-"))
+        assert each.answer == (ELSEWHERE if elsewhere else "Mine."), name
+
+
+def test_every_photograph_of_a_written_answer_is_kept(course):
+    lab = load_lab(course, LAB)
+    photographs = ["A" * 5_000_000, "BBBB"]
+    first, second = (
+        text("![](attachment:image.png)") | {"attachments": {"image.png": {"image/png": each}}}
+        for each in photographs
+    )
+    notebook = Notebook(lab).changed("why", attachments=second["attachments"]).before("why", first)
+    work = find_work(lab, {FILE: json.dumps(notebook).encode()})
+    verdict = Verdict("", [], dict.fromkeys(FULL, ExerciseVerdict(0, 1, "", [])), work.written)
+    cells = json.loads(graded_notebook(lab, work, verdict))["cells"]
+    kept = [each["image/png"] for cell in cells for each in cell.get("attachments", {}).values()]
+    assert list(map(len, kept)) == list(map(len, photographs))
 
 
 @pytest.mark.parametrize("stamp", [None, "2027-01-05 10:00:00 UTC"])
