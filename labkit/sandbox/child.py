@@ -17,6 +17,9 @@ from labcheck.answering import Answerer
 from labkit.sandbox.channel import READY, REPLY, converse
 from labkit.sandbox.programs import Importer, Program, add_notebook_builtins, run
 
+# Taken now, because `np.random.seed = 42` is a common slip.
+_SEEDERS = (random.seed, np.random.seed)
+
 
 def warm_up(starter: Mapping[str, Program], modules: Iterable[str]) -> Importer:
     """Do the imports that every child would otherwise repeat."""
@@ -44,8 +47,8 @@ def serve(connection: Connection, importer: Importer) -> None:
     def find(exercise: str) -> Any:
         if exercise not in loaded:
             # An answer that draws from the global generators gets the same grade every time.
-            random.seed(0)
-            np.random.seed(0)
+            for seed in _SEEDERS:
+                seed(0)
             # Dataclasses and pickle look a notebook's names up in `sys.modules`.
             notebook = sys.modules["__main__"] = ModuleType("__main__")
             error = run(programs[exercise], vars(notebook))

@@ -4,6 +4,7 @@ import __future__
 
 import builtins
 import linecache
+import os
 import sys
 from collections.abc import Mapping
 from importlib.machinery import ModuleSpec, PathFinder
@@ -85,6 +86,7 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
+        module.__file__ = os.path.abspath(f"{module.__name__.replace('.', os.sep)}.py")
         run(self._programs.get(module.__name__, ()), vars(module))
 
 

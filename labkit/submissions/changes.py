@@ -12,13 +12,17 @@ class Changes:
     def __init__(self, statements: Sequence[Statement], exercises: Collection[str]) -> None:
         self._exercises = exercises
         self._definitions: dict[str, list[Statement]] = defaultdict(list)
+        self._shared_with: dict[str, str] = {}
         for each in statements:
+            if each.alias_of:
+                self._shared_with |= dict.fromkeys(each.binds, each.alias_of)
             for name in each.binds if each.is_definition else ():
                 self._definitions[name].append(each)
         self._known: dict[str, tuple[frozenset[str], bool]] = {}
 
     def made_by(self, statement: Statement) -> set[str]:
         changed = {*statement.modifies, *statement.deletes}
+        changed.update(self._shared_with.get(name, name) for name in statement.modifies)
         if any(function in self._exercises for function, _ in statement.calls):
             return changed  # a trial of an answer prepares nothing
         for function, passed in statement.calls:

@@ -37,6 +37,8 @@ def _changed_by_call(node: ast.AST) -> Iterator[str]:
             yield base_name(owner)
         case ast.Call(ast.Attribute(owner, method)) if method in _CHANGE_THEIR_OWNER:
             yield base_name(owner)
+        case ast.FunctionDef(decorator_list=decorators):  # as in `@table.register`
+            yield from (base_name(each) for each in decorators if not isinstance(each, ast.Name))
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, *_]):
             if name in _CHANGE_THEIR_ARGUMENT:
                 yield base_name(first)

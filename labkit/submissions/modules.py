@@ -1,6 +1,7 @@
 """The Python files of a submission: edited starter modules, and the student's own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -14,7 +15,7 @@ from labkit.submissions.programs import END, Block, Placed, Script
 from labkit.submissions.statements import Statement
 
 _COPY_SUFFIX = re.compile(r"( \(\d+\)|-\d+| copy)?\.py(\.txt)?$", re.IGNORECASE)
-_BORROWED = re.compile(r"\.(\w+)|\bimport +(\([\w\s,]*|[\w ,]*)")
+_MAY_BE_BORROWED = re.compile(r"\b[A-Z][A-Z\d_]*\b|\bimport +(?:\([\w\s,]*|[\w ,]*)")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ def read_modules(lab: Lab, files: Mapping[str, str], notebook: str = "") -> Modu
     unedited = {text.strip() for text in lab.starter.values()}
     starter = starter_programs(lab.starter)
     edited = {file: text for file, text in files.items() if text.strip() not in unedited}
-    borrowed = _borrowed_names("\n".join([notebook, *edited.values()])) if edited else set()
+    mentions = {file: _borrowable(text) for file, text in edited.items()}
+    times = Counter(_borrowable(notebook) if edited else ())
+    times.update(name for names in mentions.values() for name in names)
     # Shallow paths last, so that they win over copies in subfolders.
     for file in sorted(edited, key=lambda name: (-name.count("/"), name)):
         text, path = files[file], PurePosixPath(file)
@@ -56,6 +59,7 @@ def read_modules(lab: Lab, files: Mapping[str, str], notebook: str = "") -> Modu
         answers = {each: found for each in homes if (found := script.answer(each))}
         for exercise, definition in answers.items():
             _add_answer(modules, exercise, ModuleAnswer(name, file, definition))
+        borrowed = {each for each in script.names if times[each] > (each in mentions[file])}
         holds_answers = name.startswith("tuning_lib") or answers
         own = _definitions(script, answers, borrowed) if holds_answers else _everything(script)
         # Over the starter's text, which mends a deleted import or an older handout.
@@ -66,9 +70,9 @@ def read_modules(lab: Lab, files: Mapping[str, str], notebook: str = "") -> Modu
     return modules
 
 
-def _borrowed_names(code: str) -> set[str]:
-    """Return every name that `code` might take from a module."""
-    return set(re.findall(r"\w+", " ".join(map("".join, _BORROWED.findall(code)))))
+def _borrowable(code: str) -> set[str]:
+    """Return the names that `code` might take from a module: imported ones, and CONSTANTS."""
+    return set(re.findall(r"\w+", " ".join(_MAY_BE_BORROWED.findall(code))))
 
 
 def _names_by_path(path: PurePosixPath) -> Iterator[str]:
@@ -98,10 +102,15 @@ def _importable_name(path: PurePosixPath, script: Script, homes: Mapping[str, st
 def _add_answer(modules: Modules, exercise: str, answer: ModuleAnswer) -> None:
     other = modules.answers.setdefault(exercise, answer)
     first, second = other.definition.statement, answer.definition.statement
-    if first.is_import:
+    if _only_refers(first):
         modules.answers[exercise] = answer
-    elif not second.is_import and _code_of(first) != _code_of(second):
+    elif not _only_refers(second) and _code_of(first) != _code_of(second):
         modules.conflicts[exercise] = f"{other.file} and {answer.file}"
+
+
+def _only_refers(statement: Statement) -> bool:
+    """Whether it takes the answer from elsewhere, as a script that tries it out does."""
+    return statement.is_import or bool(statement.alias_of and not statement.defines_a_function)
 
 
 def _code_of(statement: Statement) -> list[str]:

@@ -65,7 +65,12 @@ class Script:
         self._own = [
             each for each in self.statements if each.tier == IN_CODE and each.statement.nodes
         ]
+        self._aliased = {each.statement.alias_of for each in self._own}
         self._hiding = [each for each in self._own if each.statement.hides_bindings]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, binders in self._binders.items() if binders]
 
     def answer(self, name: str) -> Placed | None:
         """Return the filled-in definition that counts: the last that parses, or else the last."""
@@ -123,7 +128,13 @@ class Script:
         answer = answers[name]
         extras = [each for each in self._binders[name] if each.statement.wraps(name)]
         extras += (e for e in self._changers_of(name, answers) if name in e.statement.stores_into)
-        return [answer, *(e for e in extras if answer.order < e.order and e.block < until)]
+        later = [each for each in extras if answer.order < each.order and each.block < until]
+        earlier = [e for e in self._binders[name] if e.tier == IN_CODE and e.order < answer.order]
+        earlier = [e for e in earlier if e.statement.is_definition and not e.statement.is_stub]
+        # An earlier version lives on under another name, or if this one is only a fallback.
+        if answer.statement.is_definition and name not in self._aliased:
+            earlier = []
+        return [*earlier, answer, *later]
 
     def _providers(self, name: str, answers: Mapping[str, Placed], until: int) -> list[Placed]:
         binders = [each for each in self._binders[name] if each.statement.nodes]

@@ -10,7 +10,9 @@ _MAY_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
 _TIMING = re.compile(r"^([ \t]*)(?:%%(?:time|timeit|capture|prun)\b.*|(\w+ *= *)?%time +)", re.M)
 _RUN = re.compile(r"^%run +(?:-i +)?[\"']?(?:\./)?([\w/]+)(?:\.py)?[\"']? *$", re.M)
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:%[A-Za-z]|!(?!=))(?:.*\\\n)*.*", re.M)
+_STRING_OR_MAGIC = re.compile(
+    r"(?s:(\"{3}|'{3}).*?\1)|^([ \t]*)(?:\w+ *= *)?(?:%[A-Za-z]|!(?!=))(?:.*\\\n)*.*", re.M
+)
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.M)
 # How many times over a text may be parsed in search of the ends of its statements.
 _PATIENCE = 30
@@ -67,7 +69,11 @@ def _as_plain_python(code: str) -> str:
     if first.lstrip().startswith("%%") and not _TIMING.match(first):
         return ""
     code = _RUN.sub(lambda run: f"from {run[1].replace('/', '.')} import *", code)
-    return _MAGIC.sub(lambda magic: f"{magic[1]}pass" + "\n" * magic[0].count("\n"), code)
+    return _STRING_OR_MAGIC.sub(_unless_magic, code)
+
+
+def _unless_magic(found: re.Match[str]) -> str:
+    return found[0] if found[1] else f"{found[2]}pass" + "\n" * found[0].count("\n")
 
 
 def _salvage(code: str) -> list[Part]:

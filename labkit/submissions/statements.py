@@ -105,6 +105,14 @@ class Statement:
         return False
 
     @property
+    def alias_of(self) -> str:
+        """For `row = table[0]`, the name whose object it shares."""
+        match self.nodes:
+            case [ast.Assign(value=ast.Name() | ast.Attribute() | ast.Subscript() as value)]:
+                return base_name(value)
+        return ""
+
+    @property
     def imported_from(self) -> str:
         """The module of a `from` import, with its leading dots."""
         match self.nodes:

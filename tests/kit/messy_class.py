@@ -84,6 +84,11 @@ PREPARATIONS = {
     "loop-over-rows": "T = [[]]\nfor row in T:\n    row.append(1)\none = lambda: T[0][0]",
     "filled-by-numpy": "M = np.zeros((2, 2))\nnp.fill_diagonal(M, 1)\none = lambda: M[0, 0]",
     "sets-a-global": "def go():\n    global K\n    K = 1\nif True:\n    go()\none = lambda: K",
+    "second-name": "T = [[]]\nrow = T[0]\nrow.append(1)\none = lambda: T[0][0]",
+    "dispatch": "import functools\n@functools.singledispatch\ndef g(x): return 0\n"
+    "@g.register\ndef _(x: int): return 1\none = lambda: g(1)",
+    "seed-assigned": "np.random.seed = 42\n" + ONE,
+    "exclaiming-docstring": "!ls\ndef one():\n    '''One\n    !'''\n    return 1",
     "deleted-shadow": "len = 3\ndel len\none = lambda: len('a')",
     "class-copies-a-global": "k = 1\nclass C:\n    k = k\none = lambda: C.k",
     "dataclass": "from dataclasses import dataclass\nfrom typing import ClassVar\n"
@@ -113,6 +118,7 @@ AFTERTHOUGHTS = {
     "shadows-a-builtin": "float = 0.5",
     "star-import": "from tuning_lib.acquisition import *",
     "library-namesake": f"from operator import add as {UCB}",
+    "fallback": f"if '{UCB}' not in dir():\n    def {UCB}(*args, **named): return 0",
     "mentions-exec": "while True:\n    pass  # exec(",
 }
 
@@ -265,13 +271,16 @@ def cases(lab):
         FULL,
         nbformat_3={FILE: {"nbformat": 3, "worksheets": [{"cells": format_3}]}},
         counts_its_calls=Notebook(lab, ucb(f"{UCB}.calls += 1", RIGHT) + f"{UCB}.calls = 0"),
+        builds_on_its_first_version=Notebook(
+            lab, ucb(RIGHT) + f"old = {UCB}\n" + ucb("return old(mu, sigma, kappa)")
+        ),
         helpers_in_reverse=notebook(USES_ONE).then(
             *map(code, ["one = lambda: c", "c = b", "b = a", "a = z", "z = 1"])
         ),
         helper_in_a_package={
             FILE: notebook(USES_ONE).before(UCB, code("from tools.small import one")),
             "tools/small.py": "from .base import one",
-            "tools/base.py": ONE,
+            "tools/base.py": "HERE = __file__\ndef one():\n    return bool(HERE)",
         },
         moved_to_the_module={
             FILE: Notebook(lab, ucb(WRONG) + f"from tuning_lib.acquisition import {UCB}"),
@@ -288,6 +297,7 @@ def cases(lab):
         module_wraps_its_answer=filled_modules(lab, {UCB: one_by_one}),
         module_imports_an_answer=modules
         | {"tuning_lib/mine.py": f"from .acquisition import {UCB}"}
+        | {"test_it.py": f"import acquisition\n{UCB} = acquisition.{UCB}"}
         | {"try_it.py": f"from acquisition import {UCB}"},
         module_copied_with_a_comment=modules
         | {"old/acquisition.py": _commented(modules[acquisition])},
