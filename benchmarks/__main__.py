@@ -30,6 +30,7 @@ def main() -> None:
         metavar="N",
         help="time stock nbgrader on N of the 100 submissions, and scale up",
     )
+    parser.add_argument("--seeds", type=int, default=20, help="for the library's regret")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         built, work = Course(Path(folder, "built")), Path(folder, "work")
@@ -51,7 +52,7 @@ def main() -> None:
             _show(measure(typical, work) for measure in (grading.regrade, grading.warm_check))
             _show([grading.help_text(work)])
         if "library" in arguments.only:
-            print(*optimisers.rows(), sep="\n", flush=True)
+            print(*optimisers.rows(arguments.seeds), sep="\n", flush=True)
         if "scale" in arguments.only:
             print("", *scale.teaching_week(sampler(TYPICAL_LAB), work), sep="\n")
 

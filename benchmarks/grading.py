@@ -18,7 +18,7 @@ from labkit.gradebook.results import load_results
 from labkit.lab import Lab, check_cell_name
 from labkit.samples import filled_in
 
-CLASS_SIZE = 100
+CLASS_SIZE, LARGE_CLASS = 100, 1000
 Row = tuple[str, str, str, str]
 
 
@@ -65,13 +65,13 @@ def against_stock(sampler: Sampler, work: Path, sample: int, more: bool) -> Iter
 
 def regrade(sampler: Sampler, work: Path) -> Row:
     name = sampler.lab.name
-    course = sampler.course(work / "thousand", 1000)
+    course = sampler.course(work / "large", LARGE_CLASS)
     first = timed(course.root, "tuning-lab", "grade", name)
-    sampler.hand_in(course, 500, sampler.notebook(1000))
+    sampler.hand_in(course, 0, sampler.notebook(LARGE_CLASS))
     again = timed(course.root, "tuning-lab", "grade", name)
-    if "1000 graded (999 unchanged)" not in again.output:
+    if f"{LARGE_CLASS} graded ({LARGE_CLASS - 1} unchanged)" not in again.output:
         raise RuntimeError(again.output)
-    what = f"`grade` after one resubmission in 1,000, {name}"
+    what = f"`grade` after one resubmission in {LARGE_CLASS:,}, {name}"
     return row(what, "the first run", 30, first.seconds, again.seconds)
 
 

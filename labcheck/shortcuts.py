@@ -46,13 +46,9 @@ def _reached_by(function: FunctionType, used: set[str]) -> list[Any]:
     names = set(_names(function.__code__))
     scope = function.__globals__
     reached = [scope[name] for name in names if name in scope]
-    own_modules = [
-        each
-        for each in reached
-        if isinstance(each, ModuleType) and each.__name__.partition(".")[0] not in LIBRARIES
-    ]
-    reached += [vars(each)[name] for each in own_modules for name in names if name in vars(each)]
-    used.update(names.difference(scope, *map(vars, own_modules)))
+    modules = [each for each in reached if isinstance(each, ModuleType)]
+    reached += [vars(each)[name] for each in modules for name in names if name in vars(each)]
+    used.update(names.difference(scope, *map(vars, modules)))
     reached += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     for cell in function.__closure__ or ():
         try:

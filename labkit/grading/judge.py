@@ -44,28 +44,21 @@ def judge(lab: Lab, submission: Submission, suite: Suite, sandbox: Sandbox) -> G
 
 
 def _best_outcomes(work: Work, suite: Suite, sandbox: Sandbox) -> dict[str, list[Outcome]]:
-    """Give a failing answer one more run if its notebook has a second reading, or if it crashed.
+    """Run a failing answer again for each other reading of its notebook, and keep the best.
 
-    A crash may have come from outside, such as from the system running short of memory.
+    A first run that crashed is repeated too, as the cause may have come from outside.
     """
-    modules, answers = work.modules.programs, work.answers
-    first = _run(
-        {name: each.readings[0] for name, each in answers.items()}, modules, suite, sandbox
-    )
-    doubtful = {
-        name: answer.readings[-1]
-        for name, answer in answers.items()
-        if any(
-            not each.passed and (len(answer.readings) > 1 or each.cause == CAUSES["crash"])
-            for each in first[name]
-        )
-    }
-    second = _run(doubtful, modules, suite, sandbox)
-    return first | {
-        name: outcomes
-        for name, outcomes in second.items()
-        if score(outcomes, 100) > score(first[name], 100)
-    }
+    waiting = {name: list(answer.readings) for name, answer in work.answers.items()}
+    best: dict[str, list[Outcome]] = {}
+    while programs := {name: readings.pop(0) for name, readings in waiting.items() if readings}:
+        for name, outcomes in _run(programs, work.modules.programs, suite, sandbox).items():
+            if all(each.passed for each in outcomes):
+                waiting[name].clear()
+            elif name not in best and any(each.cause == CAUSES["crash"] for each in outcomes):
+                waiting[name].append(programs[name])
+            if name not in best or score(outcomes, 100) > score(best[name], 100):
+                best[name] = outcomes
+    return best
 
 
 def _run(

@@ -30,7 +30,7 @@ _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 class Answer:
     code: str
     readings: tuple[Program, ...]
-    """What to run: as at its check cell and, if that differs, as at the notebook's end."""
+    """What to run: as at its check cell, then any other fair reading of the notebook."""
     cell: TypedCell | None = None
     file: str = ""
     """The module that holds it, if no cell does."""
@@ -61,10 +61,15 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
         if file:
             answers[name] = Answer(code, ((root.piece,),), file=file)
             continue
-        stops = _check_position(name, cells, root.block), END
-        first, last = (script.program([root], roots, stop) for stop in stops)
-        differ = {piece.text for piece in first} != {piece.text for piece in last}
-        answers[name] = Answer(code, (first, last) if differ else (first,), cells[root.block])
+        stop = _check_position(name, cells, root.block)
+        first = script.program([root], roots, stop)
+        others = [([root], END)]
+        if touching := script.touching(first, stop, roots):
+            others.append(([root, *touching], stop))
+        readings: dict[frozenset[str], Program] = {}
+        for program in (first, *(script.program(start, roots, until) for start, until in others)):
+            readings.setdefault(frozenset(piece.text for piece in program), program)
+        answers[name] = Answer(code, tuple(readings.values()), cells[root.block])
     return answers
 
 

@@ -7,7 +7,7 @@ import bisect
 import builtins
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -115,6 +115,14 @@ class Script:
                 waiting += (each for each in found if each not in chosen)
                 chosen.update(found)
         return tuple(each.piece for each in sorted(chosen, key=lambda each: each.order))
+
+    def touching(self, program: Program, until: int, exercises: Collection[str]) -> list[Placed]:
+        """Return all that uses the objects made by `program`, and so might change them unseen."""
+        pieces = set(program)
+        steps = [each for each in self._own if each.block < until and each.statement.is_step]
+        objects = {name for each in steps if each.piece in pieces for name in each.statement.binds}
+        uses = (each for each in steps if objects and each.statement.reads & objects)
+        return [each for each in uses if each.statement.reads.isdisjoint(exercises)]
 
     def _history(self, name: str, answers: Mapping[str, Placed], until: int) -> "_History":
         if name in answers:

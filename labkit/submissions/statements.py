@@ -133,6 +133,11 @@ class Statement:
         return bool(self.nodes) and isinstance(self.nodes[0], ast.Import | ast.ImportFrom)
 
     @property
+    def is_step(self) -> bool:
+        """Whether it computes something, rather than only defining or importing."""
+        return not self.is_definition and not self.is_import
+
+    @property
     def is_stub(self) -> bool:
         return bool(self.nodes) and is_stub(self.nodes[0])
 

@@ -206,6 +206,12 @@ def cases(lab):
         helper_mended_later=notebook(uses_helper)
         .before(UCB, code(f"import numpy as numbers\nSCALE = 5\n{helper}"))
         .then(code("SCALE = 1")),
+        changed_by_a_method=notebook("return mu + kappa * sigma * box.one").before(
+            UCB,
+            code(
+                "class Box:\n    def load(self):\n        self.one = 1\nbox = Box()\nok = box.load()"
+            ),
+        ),
         table_filled_in_steps=notebook(
             "return mu + kappa * sigma * T['a'] * T['b'] * T['c']"
         ).before(
