@@ -29,7 +29,9 @@ def shortcuts_used(answer: Any, forbidden: Collection[str]) -> list[str]:
         elif hasattr(item, "__wrapped__") and not isinstance(item, FunctionType):
             waiting.append(item.__wrapped__)
         elif _from_library(item):
-            used.add(getattr(item, "__name__", type(item).__name__))
+            # scipy's distributions are objects, which have a `name`.
+            used.update(str(getattr(item, each, "")) for each in ("__name__", "name"))
+            used.add(type(item).__name__)
         elif isinstance(item, type):
             waiting += [*item.__bases__, *filter(callable, vars(item).values())]
         elif isinstance(item, FunctionType):
@@ -48,7 +50,9 @@ def _reached_by(function: FunctionType, used: set[str]) -> list[Any]:
     reached = [scope[name] for name in names if name in scope]
     modules = [each for each in reached if isinstance(each, ModuleType)]
     reached += [vars(each)[name] for each in modules for name in names if name in vars(each)]
+    libraries = [each for each in modules if each.__name__.partition(".")[0] in LIBRARIES]
     used.update(names.difference(scope, *map(vars, modules)))
+    used.update(name for each in libraries for name in names if name in vars(each))
     reached += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     for cell in function.__closure__ or ():
         try:

@@ -208,9 +208,7 @@ def cases(lab):
         .then(code("SCALE = 1")),
         changed_by_a_method=notebook("return mu + kappa * sigma * box.one").before(
             UCB,
-            code(
-                "class Box:\n    def load(self):\n        self.one = 1\nbox = Box()\nok = box.load()"
-            ),
+            code("class Box:\n    def load(self): self.one = 1\nbox = Box()\nok = box.load()"),
         ),
         table_filled_in_steps=notebook(
             "return mu + kappa * sigma * T['a'] * T['b'] * T['c']"

@@ -143,6 +143,12 @@ def test_a_shortcut_is_found_under_any_name(answer):
     assert shortcuts_used(answer, ["ParameterGrid"]) == ["ParameterGrid"]
 
 
+def test_a_forbidden_distribution_is_found_under_an_alias():
+    from scipy.stats import loguniform as spread
+
+    assert shortcuts_used(lambda: spread(1, 2), ["loguniform"]) == ["loguniform"]
+
+
 def test_naming_a_shortcut_is_not_using_it():
     def answer():
         """Unlike ParameterGrid."""
