@@ -10,6 +10,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 from labkit.building.template import TEMPLATE
@@ -55,7 +56,24 @@ def _pins(course: Course) -> list[str]:
     if not pins.exists():
         return [f"{pins} is missing.", f"Copy it from {TEMPLATE.root / 'requirements'}."]
     mend = f'Install the pinned versions: "{sys.executable}" -m pip install -r "{pins}"'
-    return _with_mend(mismatches(pins), mend)
+    # The file also pins the tools that build the kit, which an installed copy does without.
+    needed = _needed_by("tuning-lab")
+    return _with_mend([each for each in mismatches(pins) if each.split()[0] in needed], mend)
+
+
+def _needed_by(package: str) -> set[str]:
+    """Return the packages that `package` needs, directly or not, as far as they are installed."""
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
+    wanted = [(package, "")]
+    for name, extra in wanted:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            for each in map(Requirement, metadata.requires(name) or ()):
+                if not each.marker or each.marker.evaluate({"extra": extra}):
+                    found = [(canonicalize_name(each.name), part) for part in ("", *each.extras)]
+                    wanted += [pair for pair in found if pair not in wanted]
+    return {name for name, _ in wanted}
 
 
 def _kernel() -> list[str]:

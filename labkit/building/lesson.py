@@ -11,6 +11,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from labkit.building.library import MARKER, Library, solution_regions
+from labkit.building.manifest import lesson_text
+from labkit.building.names import require_defined
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.lab import check_cell_name, id_for
@@ -41,7 +43,7 @@ class Lesson:
 
 
 def read_lesson(course: Course, name: str, library: Library) -> Lesson:
-    text = course.lesson(name).read_text("utf-8-sig")
+    text = lesson_text(course, name)
     where = f"lessons/{name}.md"
     solution_regions(text, where)
     lesson, setup, imports = Lesson(name), None, {"check": "from labcheck import check"}
@@ -93,6 +95,7 @@ def read_lesson(course: Course, name: str, library: Library) -> Lesson:
     wanted = {name: line for name, line in imports.items() if name not in lesson.modules}
     setup.source = _with_imports(setup.source, wanted)
     _make_ids_unique(lesson.cells, where)
+    require_defined(lesson.code, text, where)
     return lesson
 
 

@@ -108,6 +108,8 @@ class Library:
         statement = binders[exercise]
         if not statement.nodes:
             raise KitError(f"tuning_lib/{path}: {exercise} has a syntax error.")
+        if broken := next((each for each in statements_of(text) if not each.nodes), None):
+            raise KitError(f"tuning_lib/{path} has a syntax error at or after line {broken.line}.")
         if not any(
             each.is_stub and exercise in each.binds for each in statements_of(self.starter[path])
         ):

@@ -68,8 +68,15 @@ def digest_on_disk(course: Course, name: str) -> str | None:
     return file_digest(name, path.read_text("utf-8", "replace")) if path.exists() else None
 
 
+def lesson_text(course: Course, lab: str) -> str:
+    try:
+        return course.lesson(lab).read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise KitError(f"lessons/{lab}.md is not in UTF-8. Save it in that encoding.") from None
+
+
 def lab_inputs(course: Course, lab: str, library: Library) -> str:
-    return digest(course.lesson(lab).read_text("utf-8-sig"), library.sources)
+    return digest(lesson_text(course, lab), library.sources)
 
 
 def require_built(course: Course, lab: str, library: Library) -> None:

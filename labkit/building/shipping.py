@@ -3,6 +3,7 @@
 import ast
 import json
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -27,6 +28,7 @@ def suite_files(course: Course, exercises: Sequence[str]) -> dict[str, str]:
                 f"The exercise {name} has no visible check. Add a test marked "
                 f'`@pytest.mark.exercise("{name}")` to a test_*.py in tests/exercises/visible/.'
             )
+    _require_known_exercises(course, sources)
     needed = [path for path, names in checked.items() if names]
     for path in needed:
         for helper in _helpers_of(path, sources):
@@ -62,6 +64,19 @@ def support_files(
         for folder, files in folders.items()
         for path, text in files.items()
     }
+
+
+def _require_known_exercises(course: Course, sources: Mapping[str, str]) -> None:
+    """A check under a misspelt name would never run, and the scores would change unnoticed."""
+    library = "\n".join(["", *read_sources(course.root / "tuning_lib").values()])
+    defined = set(re.findall(r"\n(?:def|class) (\w+)", library))
+    for path, text in sources.items():
+        suspects = set(re.findall(r"""\.exercise\(\s*["']([^"']*)""", text)) - defined
+        if suspects and (unknown := suspects & _exercises_in(path, text)):
+            raise KitError(
+                f"tests/exercises/{path} checks {', '.join(sorted(unknown))}, which tuning_lib/ "
+                "does not define. Correct the name, or delete those checks."
+            )
 
 
 def _exercises_in(path: str, text: str) -> set[str]:

@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from labkit.building.build import release_files
     from labkit.lab import load_lab
     from labkit.platforms.gradescope.package import SCRIPTS, autograder_files
+    from labkit.platforms.replaced import keep_copy
     from labkit.platforms.zips import write_zip
 
     if arguments.no_sandbox and not arguments.gradescope:
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     if path.suffix.lower() != ".zip":
         path = path / f"{lab.name}.zip"
     files = release_files(course, lab.name)
+    for note in keep_copy(course, path):
+        print(note)
     write_zip(path, {f"{lab.name}/{name}": content for name, content in files.items()})
     print(f"Wrote {path}. Give it to the students.")
     if arguments.gradescope:

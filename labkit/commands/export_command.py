@@ -34,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     from labkit.deadlines import load_deadlines
     from labkit.lab import load_lab
     from labkit.platforms import grades
+    from labkit.platforms.replaced import keep_copy
     from labkit.platforms.sheets import write_sheet
     from labkit.standing import load_standings, sync_penalties
 
@@ -48,6 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.missing_as_zero:
         standings = grades.with_missing_as_zero(standings)
 
+    for note in keep_copy(course, output):
+        print(note)
     left_out = []
     if arguments.into:
         sheet = grades.fill_sheet(

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from labkit.standing import Standing
 
 MAX_BARS = 12
 MAX_MISTAKES = 10
+_NUMBER = re.compile(r"\b\d[\d.,]*")
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,15 @@ def pass_rates(graded: Sequence[Result]) -> list[PassRate]:
 def commonest_mistakes(graded: Sequence[Result]) -> list[Mistake]:
     """Count the first failure of each answer, since the later ones mostly follow from it."""
     made: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    wordings: dict[str, str] = {}
     for result in graded:
         for mark in result.exercises:
             first = next((each for each in mark.outcomes if not each.passed), None)
             if first and mark.answer:
-                made[mark.name, first.title, first.cause or first.hint].append(result.student)
+                advice = first.cause or first.hint
+                # A hint may quote the answer's own figures. The first student's stand for all.
+                pattern = f"{mark.name} {first.title} {_NUMBER.sub('#', advice)}"
+                advice = wordings.setdefault(pattern, advice)
+                made[mark.name, first.title, advice].append(result.student)
     commonest = sorted(made.items(), key=lambda pair: -len(pair[1]))[:MAX_MISTAKES]
     return [Mistake(*failure, students) for failure, students in commonest]

@@ -78,7 +78,7 @@ def grade_column(sheet: Sheet, lab: Lab, wanted: str | None) -> GradeColumn:
         chosen = [i for i in titles if squash(wanted) in (squash(titles[i]), squash(whole[i]))]
     else:
         chosen = [index for index, title in titles.items() if _names_the_lab(title, lab)]
-        if not chosen and len(titles) == 1:
+        if not chosen and len(titles) == 1 and not _has_another_number(titles, lab):
             chosen = [i for i in titles if all(number_in(cell(row, i)) is None for row in students)]
     if len(chosen) != 1:
         listed = "; ".join(sheet.header[index] for index in titles)
@@ -99,3 +99,9 @@ def _names_the_lab(title: str, lab: Lab) -> bool:
         return {word.lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", text.casefold())}
 
     return words(lab.name) <= words(title) or words(lab.title) <= words(title)
+
+
+def _has_another_number(titles: dict[int, str], lab: Lab) -> bool:
+    """`Lab 2` may well be meant for another lab than `03-bayes`."""
+    numbers = set(map(int, re.findall(r"\d+", " ".join(titles.values()))))
+    return bool(numbers) and numbers.isdisjoint(map(int, re.findall(r"\d+", lab.name)))

@@ -1,10 +1,12 @@
-"""Setting a submission aside, so that a newer one never destroys it."""
+"""Setting a submission or a file aside, so that a newer one never destroys it."""
 
 import itertools
 import shutil
 from pathlib import Path
 
+from labkit.building.manifest import digest
 from labkit.course import Course
+from labkit.files import write_atomically
 from labkit.platforms.receipts import receipt_path
 
 
@@ -17,3 +19,13 @@ def set_aside(course: Course, student: str, lab: str) -> Path:
     if (receipt := receipt_path(course, student, lab)).exists():
         shutil.move(receipt, place.with_suffix(".receipt.json"))
     return place
+
+
+def keep_copy(course: Course, path: Path) -> list[str]:
+    """Copy a file that is about to be overwritten, unless it is in exports/. Return any note."""
+    if not path.is_file() or path.resolve().is_relative_to(course.root.resolve() / "exports"):
+        return []
+    content = path.read_bytes()
+    copy = Path("replaced", f"output-{digest(content.hex())[:8]}", path.name)
+    write_atomically(course.root / copy, content)
+    return [f"The earlier {path.name} is kept as {copy}."]

@@ -53,6 +53,10 @@ def test_it_is_deterministic(course):
             "<!-- #region -->",
             "outside any question",
         ),
+        (LESSON, f'```python exercise="{UCB}" points=2\n```', "", rf"{UCB}: line \d+"),
+        (LESSON, "print(bound)", "print(bound", "syntax error"),
+        (MODULE, "import numpy as np", "import numpy as np(", "syntax error"),
+        ("tests/exercises/hidden/test_acquisition.py", f'("{UCB}"', '("ucb"', "checks ucb, which"),
         (LESSON, "points=3", "points=many", "points"),
         (LESSON, "exercise=", "excercise=", "a cell is marked"),
         (LESSON, '"population_diversity"', f'"{UCB}"', "twice"),
@@ -139,3 +143,9 @@ def test_init_overwrites_nothing(tmp_path):
 def test_a_command_outside_a_course_or_for_no_lab_says_so(course, tmp_path):
     assert "tuning-lab init" in run(tmp_path, "tuning-lab", "grade", LAB, status=2).stderr
     assert LAB in kit(course, "grade", "99", status=2).stderr
+
+
+def test_a_lesson_in_another_encoding_is_named(course):
+    course.lesson(LAB).write_bytes("# Café".encode("cp1252"))
+    with pytest.raises(KitError, match="not in UTF-8"):
+        build(course)

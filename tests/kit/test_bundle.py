@@ -134,3 +134,13 @@ def test_without_a_sandbox_nothing_runs_unless_the_instructor_said_so(
     autograder.main("grade", root)
     assert results(root)["score"] == 7
     assert "without the sandbox" in results(root)["output"]
+
+
+@pytest.mark.parametrize(("verb", "name"), [("bundle", "download.zip"), ("export", "sheet.csv")])
+def test_a_file_in_the_way_of_the_output_is_kept(course, verb, name):
+    (course.root / name).write_text("id,name\ns1,Sample One\n")
+    if verb == "export":
+        command(course, "import", LAB, "--roster", name)
+    assert "is kept as replaced" in command(course, verb, LAB, "-o", name)
+    (kept,) = course.root.glob(f"replaced/*/{name}")
+    assert kept.read_text() == "id,name\ns1,Sample One\n"

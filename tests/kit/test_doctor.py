@@ -67,3 +67,9 @@ def test_a_failed_sandbox_or_a_missing_package_is_a_finding(tmp_path, monkeypatc
     found = findings(capsys.readouterr().out)
     assert "Landlock is absent." in found["sandbox"]
     assert "jupyter_client" in found["kernel"]
+
+
+def test_the_tools_that_build_the_kit_need_not_be_installed(course):
+    (course.root / "requirements" / "instructor.txt").write_text("hatchling==0.1\njoblib==0.1\n")
+    problems = findings(kit(course, "doctor", status=1).stdout)["pins"]
+    assert "joblib" in problems and "hatchling" not in problems

@@ -274,3 +274,8 @@ def test_nbgrader_export_gives_no_score_to_held_work_and_covers_other_assignment
     assert {key: (rows[key]["score"], rows[key]["status"]) for key in expected} == expected
     assert rows[LAB, "correct"]["last_name"] == "Correct, Sample"
     assert rows[LAB, "correct"]["duedate"] == "2026-10-01 16:00:00"
+
+
+def test_the_only_canvas_column_is_not_filled_if_it_has_another_labs_number(course):
+    lines = ["Student,ID,SIS User ID,SIS Login ID,Section,Lab 2: Search (7)", "Sample,11,,,A,"]
+    assert "--column" in fill(course, lines, status=2)[0]

@@ -242,3 +242,15 @@ def test_highlighting_keeps_every_character(source):
     pieces = re.split(r'<span class="\w+">|</span>', highlight(source))
     assert not any("<" in piece for piece in pieces)
     assert "".join(map(html.unescape, pieces)) == source
+
+
+def test_no_points_despite_passed_checks_is_explained():
+    assert "main idea" in feedback(exercise=replace(WRONG, score=0))
+    assert "main idea" not in feedback(exercise=WRONG)
+
+
+def test_hints_that_differ_only_in_their_figures_are_one_mistake():
+    hints = ["It happened in 0.1% of draws.", "It happened in 12.5% of draws.", "Another."]
+    marks = [replace(WRONG, outcomes=[replace(VARIANCE, hint=hint)]) for hint in hints]
+    results = [standing(f"s{i}", mark).result for i, mark in enumerate(marks)]
+    assert [each.students for each in commonest_mistakes(results)] == [["s0", "s1"], ["s2"]]
