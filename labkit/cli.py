@@ -59,6 +59,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         return int(arguments.run(arguments))
+    except FileNotFoundError as problem:
+        print(f"tuning-lab: there is no {problem.filename}. Check the path.", file=sys.stderr)
+        return 2
     except (KitError, OSError) as problem:
         print(f"tuning-lab: {problem}", file=sys.stderr)
         return 2

@@ -43,7 +43,7 @@ class Course:
         wanted = Path(name).name.casefold()
         labs = self.labs()
         matches = [lab for lab in labs if wanted == lab.casefold()] or [
-            lab for lab in labs if wanted in lab.casefold().split("-", 1)
+            lab for lab in labs if wanted.zfill(2) in lab.casefold().split("-", 1)
         ]
         if len(matches) != 1:
             raise KitError(f"There is no lab {name!r}. The labs are: {', '.join(labs)}.")

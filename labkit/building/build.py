@@ -74,7 +74,7 @@ def release_files(course: Course, lab: str) -> dict[str, bytes]:
     """Return what students get. Files that someone added to `release/`, and outputs, stay out."""
     ensure_built(course)
     prefix = f"release/{lab}/"
-    files: dict[str, str] = {}
+    files: dict[str, bytes] = {}
     for path in (manifest.committed_path(course), manifest.support_path(course)):
         for name, digest in Manifest.read(path).files.items():
             if not name.startswith(prefix):

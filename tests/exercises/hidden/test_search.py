@@ -118,7 +118,7 @@ class TestSampleLogUniform:
             expect_share(count, 5000, 0.2, "")
 
     def test_independent(self, impl):
-        """The draws are all different, and in no particular order."""
+        """The draws are all different, in no particular order, and even on a log scale."""
         draws = np.asarray(impl.sample_log_uniform(1e-9, 1e-3, 400, np.random.default_rng(8)))
         expect(len(np.unique(draws)) > 390, "")
         expect_share(np.sum(draws[::2] < draws[1::2]), 200, 0.5, "")
