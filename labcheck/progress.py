@@ -90,6 +90,8 @@ def fresh_library(starter: Path) -> Iterator[None]:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(starter))
     try:
+        # At once, because pytest may put a folder with another `tuning_lib` first on the path.
+        importlib.import_module("tuning_lib")
         yield
     finally:
         sys.path.remove(str(starter))

@@ -74,10 +74,11 @@ def starter():
             if outcome.cause != CAUSES["NotImplementedError"]
         ]
 
-    with tempfile.TemporaryDirectory() as folder, fresh_library(Path(folder)):
+    with tempfile.TemporaryDirectory() as folder:
         write_tree(Path(folder, "tuning_lib"), library.starter)
-        if found := with_suite(course.suite, [course.suite], surprises):
-            raise Failed("\n".join(found))
+        with fresh_library(Path(folder)):
+            if found := with_suite(course.suite, [course.suite], surprises):
+                raise Failed("\n".join(found))
 
 
 def kit():

@@ -1,5 +1,6 @@
 """`pytest tests/exercises` judges the reference; `--impl starter` judges the starter."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -19,3 +20,5 @@ def pytest_configure(config):
 def pytest_collection_finish(session):
     starter = session.config.getoption("--impl", "reference") == "starter"
     sys.path.insert(0, str(COURSE / "starter" if starter else COURSE))
+    # At once, because pytest rearranges the path before each test.
+    importlib.import_module("tuning_lib")

@@ -70,6 +70,8 @@ def test_check_in_a_terminal_without_the_kit(course, folder):
 
 
 def test_check_on_the_starter(course):
+    # As in the kit's checkout, this makes pytest put the reference's folder on the path.
+    (course.root / "tests" / "__init__.py").touch()
     wrong = {UCB: ucb("return mu + kappa * sigma**2"), THRESHOLD: None}
     write_tree(course.root / "starter", filled_modules(load_lab(course, LAB), wrong))
     shown = kit(course, "check", "mini", status=1).stdout
