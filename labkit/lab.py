@@ -81,7 +81,7 @@ class Lab:
 def engine_version() -> str:
     """A digest of the grader's own code and of the libraries that answers run on."""
     kit = Path(__file__).parent
-    code = [kit / "grading", kit / "submissions", kit / "sandbox", kit.parent / "labcheck"]
+    code = [kit / name for name in ("syntax", "submissions", "sandbox", "grading", "../labcheck")]
     libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
     return manifest.digest(*map(read_sources, code), libraries)
 

@@ -94,7 +94,6 @@ def _with_work(converter: Any, course: Course, labs: list[str]) -> dict[str, lis
 
 
 def _autograde(converter: Any, course: Course, labs: list[str]) -> None:
-    from labkit.gradebook.results import load_results
     from labkit.grading.batch import Options, grade_class
     from labkit.grading.summary import as_lines
 
@@ -102,8 +101,7 @@ def _autograde(converter: Any, course: Course, labs: list[str]) -> None:
     held = []
     for name, students in _with_work(converter, course, labs).items():
         lab = load_lab(course, name)
-        regraded = set(grade_class(course, lab, options, students))
-        results = load_results(course, lab, students)
+        results, regraded = grade_class(course, lab, options, students)
         for line in as_lines(lab, results, regraded):
             converter.log.info("%s", line)
         held += [f"{each.student}: {each.reason}" for each in results if each.status == "held"]

@@ -8,7 +8,7 @@ from typing import Any
 from labkit.building.library import MARKER
 from labkit.course import Course
 from labkit.lab import Lab, load_lab, role_of
-from labkit.submissions.statements import statements_of
+from labkit.syntax.statements import statements_of
 
 SAMPLE_TEXT = "A sample answer, which awaits marking."
 

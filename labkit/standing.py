@@ -1,18 +1,18 @@
 """Each student's grade in a lab after any late penalty, and whether it is final."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from nbgrader.api import Assignment, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import Assignment, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, select, update
 
 from labkit.course import Course
 from labkit.deadlines import Deadline, load_deadlines
 from labkit.errors import Held
 from labkit.gradebook.book import open_book
-from labkit.gradebook.results import Result, load_results
+from labkit.gradebook.results import Result, everyone, load_results
 from labkit.lab import Lab
 from labkit.platforms.receipts import read_receipt
 from labkit.submissions.timestamp import read_timestamp
@@ -72,7 +72,7 @@ def load_standings(
     return standings
 
 
-def sync_penalties(course: Course, lab: Lab) -> None:
+def sync_penalties(course: Course, lab: Lab, students: Container[str] | None = None) -> None:
     """Copy the deadline, extensions and penalties into nbgrader's own columns, for its pages."""
     deadline = _checked_deadline(course, lab)
     with course.sole_writer(), open_book(course) as book, book.begin():
@@ -81,6 +81,8 @@ def sync_penalties(course: Course, lab: Lab) -> None:
         query = select(SubmittedAssignment.id, SubmittedAssignment.student_id).join(Assignment)
         submissions, notebooks = [], []
         for key, student in book.execute(query.where(Assignment.name == lab.name)).all():
+            if students is not None and student not in students:
+                continue
             try:
                 timing = _timing(course, lab, deadline, student)
             except Held:
@@ -105,8 +107,8 @@ def _naive_utc(moment: datetime) -> datetime:
 def _checked_deadline(course: Course, lab: Lab) -> Deadline | None:
     deadline = load_deadlines(course).get(lab.name)
     if deadline and (deadline.extensions or deadline.handed_in):
-        with open_book(course) as book, book.begin():
-            deadline.check_students({*book.scalars(select(Student.id)), *course.student_folders()})
+        with open_book(course) as book:
+            deadline.check_students(everyone(course, book))
     return deadline
 
 

@@ -16,7 +16,7 @@ from labkit.building.names import require_defined
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.lab import check_cell_name, id_for
-from labkit.submissions.statements import statements_of
+from labkit.syntax.statements import statements_of
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 

@@ -3,13 +3,14 @@
 import ast
 import functools
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import read_sources
-from labkit.submissions.statements import Statement, statements_of
+from labkit.syntax.imports import imports_in, module_name
+from labkit.syntax.statements import Statement, statements_of
 
 MARKER = re.compile(r"(BEGIN|END)[ _]*SOLUTION", re.IGNORECASE)
 _STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
@@ -53,24 +54,6 @@ def stubbed(text: str, where: str) -> str:
         indent = lines[begin].partition("#")[0]
         lines[begin : end + 1] = [indent + line for line in _STUB]
     return "\n".join(lines)
-
-
-def module_name(path: str) -> str:
-    """`plots/bayes.py` is `tuning_lib.plots.bayes`."""
-    return f"tuning_lib/{path}".removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
-def imports_in(code: str) -> Iterator[str]:
-    """Yield all that the code may import, as dotted names: `from a import b` gives `a.b`."""
-    for statement in statements_of(code):
-        if "import" not in statement.text:
-            continue
-        for node in (each for top in statement.nodes for each in ast.walk(top)):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                base = "." * node.level + (f"{node.module}." if node.module else "")
-                yield from (base + alias.name for alias in node.names)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from labkit.errors import KitError
-from labkit.submissions.statements import Statement, statements_of
+from labkit.syntax.statements import Statement, statements_of
 
 _ALWAYS_THERE = {*dir(builtins), "display", "get_ipython", "In", "Out"}
 

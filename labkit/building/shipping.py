@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import labcheck
-from labkit.building.library import imports_in
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import read_sources
+from labkit.syntax.imports import imports_in
 
 
 def suite_files(course: Course, exercises: Sequence[str]) -> dict[str, str]:

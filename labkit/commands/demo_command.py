@@ -12,7 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from labkit.demo import demo_course
     from labkit.files import write_atomically
-    from labkit.gradebook.results import load_results
     from labkit.grading.batch import Options, grade_class
     from labkit.grading.summary import as_lines
     from labkit.pages.feedback import page_path, write_feedback
@@ -29,8 +28,7 @@ def run(arguments: Namespace) -> int:
             "This machine has no sandbox. The samples are the kit's own, so they run without one."
         )
     print(f"Grading five sample submissions of {lab.name}\n", flush=True)
-    graded = grade_class(course, lab, Options(sandbox=confined))
-    results = load_results(course, lab)
+    results, graded = grade_class(course, lab, Options(sandbox=confined))
     print(*as_lines(lab, results, graded), sep="\n")
     write_feedback(course, lab)
     report = course.root / "exports" / f"{lab.name}-report.html"

@@ -24,12 +24,10 @@ def run(arguments: Namespace) -> int:
     options = Options(
         arguments.force, arguments.jobs, not arguments.no_sandbox, arguments.scheduler
     )
-    regraded = set(grade_class(course, lab, options))
+    results, regraded = grade_class(course, lab, options)
 
-    from labkit.gradebook.results import load_results
     from labkit.grading.summary import as_json, as_lines
 
-    results = load_results(course, lab)
     if arguments.json:
         print(json.dumps(as_json(results)))
     else:

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from labkit.errors import KitError
 from labkit.lab import check_cell_name
 from labkit.verdict import Verdict
 
+_FEW = 500  # SQLite limits the parameters of a query
 _TABLES = sql.MetaData()
 # In the same file as the scores, so that one transaction covers both.
 VERDICTS = sql.Table(
@@ -66,6 +67,11 @@ def submissions_of(lab: str) -> Any:
     """A condition that picks a lab's rows of `SubmittedAssignment`."""
     assignment = sql.select(Assignment.id).where(Assignment.name == lab).scalar_subquery()
     return SubmittedAssignment.assignment_id == assignment
+
+
+def among(column: Any, students: Collection[str]) -> Any:
+    """A condition that narrows a query to a few students. For many, it lets every row through."""
+    return column.in_(students) if len(students) <= _FEW else sql.true()
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from labcheck.outcomes import Outcome
 from labkit.course import Course
-from labkit.gradebook.book import VERDICTS, cell_name, open_book, submissions_of
+from labkit.gradebook.book import VERDICTS, among, cell_name, open_book, submissions_of
 from labkit.lab import Lab
 from labkit.submissions.folder import Identity, is_unchanged
 from labkit.verdict import Verdict
@@ -60,18 +60,20 @@ class Result:
 
 
 def load_results(course: Course, lab: Lab, students: Collection[str] | None = None) -> list[Result]:
-    """Return a result for everyone in the gradebook or in `submitted/`, or just for `students`.
+    """Return a result for everyone, or just for `students`.
 
     A submission that has not been graded as it now stands is held, so no stale score gets out.
     """
-    with open_book(course) as book, book.begin():
-        people = book.execute(select(Student.id, Student.first_name, Student.last_name))
-        names = {student: " ".join(filter(None, parts)) for student, *parts in people}
-        rows = book.execute(select(VERDICTS).where(VERDICTS.c.lab == lab.name))
-        stored = {row.student: row for row in rows}
-        grade_columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit
-        grades = _by_student(book, lab, Grade, *grade_columns, Grade.needs_manual_grade)
-        comments = _by_student(book, lab, Comment, Comment.manual_comment)
+    with open_book(course) as book:
+        students = everyone(course, book) if students is None else students
+        with book.begin():
+            people = select(Student.id, Student.first_name, Student.last_name)
+            names = {row.id: " ".join(filter(None, row[1:])) for row in book.execute(people)}
+            wanted = VERDICTS.c.lab == lab.name, among(VERDICTS.c.student, students)
+            stored = {row.student: row for row in book.execute(select(VERDICTS).where(*wanted))}
+            scores = Grade.auto_score, Grade.manual_score, Grade.extra_credit
+            grades = _by_student(book, lab, students, Grade, *scores, Grade.needs_manual_grade)
+            comments = _by_student(book, lab, students, Comment, Comment.manual_comment)
 
     def result(student: str) -> Result:
         name, row = names.get(student, ""), stored.get(student)
@@ -97,18 +99,25 @@ def load_results(course: Course, lab: Lab, students: Collection[str] | None = No
         )
         return Result(student, "graded", "", name, verdict.repairs, exercises, questions)
 
-    everyone = {*names, *course.student_folders()} if students is None else students
-    return [result(student) for student in sorted(everyone)]
+    return [result(student) for student in sorted(students)]
 
 
-def _by_student(book: Connection, lab: Lab, table: Any, *columns: Any) -> dict[str, dict[str, Any]]:
+def everyone(course: Course, book: Connection) -> set[str]:
+    """Return the students who are in the gradebook or in `submitted/`."""
+    with book.begin():
+        return {*book.scalars(select(Student.id)), *course.student_folders()}
+
+
+def _by_student(
+    book: Connection, lab: Lab, students: Collection[str], table: Any, *columns: Any
+) -> dict[str, dict[str, Any]]:
     query = (
         select(SubmittedAssignment.student_id, BaseCell.name, *columns)
         .select_from(table)
         .join(BaseCell, BaseCell.id == table.cell_id)
         .join(SubmittedNotebook, SubmittedNotebook.id == table.notebook_id)
         .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
-        .where(submissions_of(lab.name))
+        .where(submissions_of(lab.name), among(SubmittedAssignment.student_id, students))
     )
     found: dict[str, dict[str, Any]] = defaultdict(dict)
     for student, cell, *values in book.execute(query):

@@ -8,8 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from datetime import datetime
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, NamedTuple
 
 from labkit.course import Course
 from labkit.deadlines import load_deadlines
@@ -22,6 +21,9 @@ from labkit.submissions.folder import Identity, Submission, is_unchanged, read_f
 from labkit.submissions.timestamp import read_timestamp
 from labkit.verdict import Graded, Verdict
 
+if TYPE_CHECKING:
+    from labkit.gradebook.results import Result
+
 
 @dataclass(frozen=True)
 class Options:
@@ -29,6 +31,12 @@ class Options:
     jobs: int | None = None
     sandbox: bool = True
     scheduler: str | None = None
+
+
+class GradedClass(NamedTuple):
+    results: list["Result"]
+    regraded: set[str]
+    """Whose work was new or had changed."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +49,8 @@ class _Done:
 
 def grade_class(
     course: Course, lab: Lab, options: Options, students: Collection[str] | None = None
-) -> list[str]:
-    """Grade what is new or changed, and return whose work that was.
+) -> GradedClass:
+    """Grade what is new or changed, of `students` or of everyone.
 
     The notebook is written before its scores are committed, so a run that dies is simply rerun.
     """
@@ -55,7 +63,10 @@ def grade_class(
         judges, threads = _judges(Job(lab, options.sandbox, (course.root,)), options, len(new))
         with contextlib.closing(judges):
             # Imported only now, so that the judges warm up while nbgrader loads.
+            from tqdm import tqdm
+
             from labkit.gradebook.book import open_book
+            from labkit.gradebook.results import everyone, load_results
             from labkit.gradebook.writer import Writer
             from labkit.standing import sync_penalties
 
@@ -63,13 +74,18 @@ def grade_class(
                 writer = Writer(book, lab)
                 settled = {s: graded for s, graded in writer.settled().items() if s not in new}
                 due = [each for each in handed_in if _is_due(course, lab, each, settled.get(each))]
+                # The rest of the class is read now, while the judges are still starting.
+                rest = set(everyone(course, book) if students is None else students) - set(due)
+                sync_penalties(course, lab, rest)
+                results = load_results(course, lab, rest)
                 grade = functools.partial(_grade, course, lab, judges.grade)
                 bar = {"desc": lab.name, "total": len(due), "disable": None if due else True}
                 for done in tqdm(_as_finished(grade, due, threads), unit=" submissions", **bar):
                     _keep_notebook(course, lab, done)
                     writer.record(done.student, done.identity, done.graded.verdict, done.when)
-        sync_penalties(course, lab)
-    return due
+        sync_penalties(course, lab, set(due))
+        results += load_results(course, lab, due)
+    return GradedClass(sorted(results, key=lambda each: each.student), set(due))
 
 
 def _is_due(course: Course, lab: Lab, student: str, graded: Identity | None) -> bool:

@@ -13,13 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
-from labkit.building.library import imports_in
 from labkit.errors import KitError
 from labkit.lab import Lab
 from labkit.sandbox.scratch import remove_folder
 from labkit.sandbox.setting import BACKSTOP_FACTOR, Setting
 from labkit.submissions.folder import Submission
 from labkit.submissions.modules import starter_programs
+from labkit.syntax.imports import imports_in
 from labkit.verdict import Graded
 
 _LAUNCH = (
@@ -131,10 +131,8 @@ class JudgeProcess:
 
 def _warm_imports(lab: Lab) -> list[str]:
     """Return the modules that answers to this lab are likely to import."""
-    uses_sklearn = any(
-        name.startswith(("sklearn", "labcheck.spy"))
-        for text in lab.suite.values()
-        for name in imports_in(text)
-    )
-    sklearn = ["sklearn.model_selection", "labcheck.spy"] if uses_sklearn else []
+    # scikit-learn slows every fork, so it is left out unless the checks pass estimators around.
+    imported = (name for text in lab.suite.values() for name in imports_in(text))
+    passes_estimators = any(name.startswith("labcheck.spy") for name in imported)
+    sklearn = ["sklearn.model_selection", "labcheck.spy"] if passes_estimators else []
     return ["scipy.stats", *sklearn, *(f"tuning_lib.{each.module}" for each in lab.exercises)]

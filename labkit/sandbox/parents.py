@@ -50,8 +50,10 @@ class WarmParent:
     def __init__(self, setting: Setting, scratch: Path) -> None:
         self._confined, self._child = setting.confined, 0
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        gc.disable()  # imports leave little to collect
         importer = child.warm_up(setting.starter, setting.modules)
         gc.freeze()  # the collector would otherwise copy every page that it visits
+        gc.enable()
         if os.fork() == 0:
             _serve_orders(theirs, setting, scratch, importer)
         theirs.close()

@@ -63,7 +63,7 @@ def find_answers(lab: Lab, cells: Sequence[TypedCell], modules: Modules) -> dict
             continue
         stop = _check_position(name, cells, root.block)
         first = script.program([root], roots, stop)
-        others = [([root], END)]
+        others = [([root], END)] if script.revises(first, stop, roots) else []
         if touching := script.touching(first, stop, roots):
             others.append(([root, *touching], stop))
         readings: dict[frozenset[str], Program] = {}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from labkit.submissions.statements import Statement
+from labkit.syntax.statements import Statement
 
 _MAX_FOLLOWED = 50
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from labkit.building.library import module_name
 from labkit.errors import Held
 from labkit.lab import Lab
 from labkit.sandbox.programs import Piece, Program
 from labkit.submissions.contents import has_conflict
 from labkit.submissions.programs import END, Block, Placed, Script
-from labkit.submissions.statements import Statement
+from labkit.syntax.imports import module_name
+from labkit.syntax.statements import Statement
 
 _COPY_SUFFIX = re.compile(r"( \(\d+\)|-\d+| copy)?\.py(\.txt)?$", re.IGNORECASE)
 _MAY_BE_BORROWED = re.compile(r"\b[A-Z][A-Z\d_]*\b|\bimport +(?:\([\w\s,]*|[\w ,]*)")

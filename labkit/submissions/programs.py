@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from labkit.sandbox.programs import Piece, Program
 from labkit.submissions.changes import Changes
-from labkit.submissions.statements import Statement, statements_of
+from labkit.syntax.statements import Statement, statements_of
 
 END = sys.maxsize
 IN_CODE, IN_TEXT, RELEASED = range(3)
@@ -65,6 +65,8 @@ class Script:
         self._own = [
             each for each in self.statements if each.tier == IN_CODE and each.statement.nodes
         ]
+        given = (each.statement for each in self.statements if each.tier == RELEASED)
+        self._demos = {each.text for each in given if each.is_step}
         self._aliased = {each.statement.alias_of for each in self._own}
         self._hiding = [each for each in self._own if each.statement.hides_bindings]
 
@@ -123,6 +125,17 @@ class Script:
         objects = {name for each in steps if each.piece in pieces for name in each.statement.binds}
         uses = (each for each in steps if objects and each.statement.reads & objects)
         return [each for each in uses if each.statement.reads.isdisjoint(exercises)]
+
+    def revises(self, program: Program, since: int, answers: Mapping[str, Placed]) -> bool:
+        """Whether anything from block `since` on, the lab's demos aside, alters what it reads."""
+        pieces = set(program)
+        reads = {name for e in self.statements if e.piece in pieces for name in e.statement.reads}
+        reads.update(name for name, answer in answers.items() if answer.piece in pieces)
+        shaping = (e for n in reads for e in (*self._binders[n], *self._changers_of(n, answers)))
+        return any(
+            each.tier == IN_CODE and each.block >= since and each.statement.text not in self._demos
+            for each in (*shaping, *self._hiding)
+        )
 
     def _history(self, name: str, answers: Mapping[str, Placed], until: int) -> "_History":
         if name in answers:

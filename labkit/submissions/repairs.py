@@ -13,13 +13,18 @@ def repairs_of(lab: Lab, work: Work) -> list[str]:
     elif work.notebook != f"{lab.name}.ipynb":
         repairs.append(f"The notebook was found as {work.notebook}.")
     if work.notebook:
-        repairs += [
-            f"The answer to {name} was taken from {answer.file}."
-            for name, answer in work.answers.items()
-            if answer.file
-        ]
-        repairs += _cell_repairs(lab, work)
+        repairs += [*_from_modules(work), *_cell_repairs(lab, work)]
     return repairs
+
+
+def _from_modules(work: Work) -> list[str]:
+    by_file: dict[str, list[str]] = defaultdict(list)
+    for name, answer in work.answers.items():
+        if answer.file:
+            by_file[answer.file].append(name)
+    return [
+        f"Answers were taken from {file}: {', '.join(names)}." for file, names in by_file.items()
+    ]
 
 
 def _cell_repairs(lab: Lab, work: Work) -> list[str]:

@@ -111,6 +111,7 @@ PREPARATIONS = {
     "no-break-space-below": ONE + "print(one(),\xa01)",
     "long-shell-command": ONE + "!pip install \\\n    numpy",
     "pasted-prompts": ">>> def one():\n...     return 1",
+    "remainder-below-a-magic": "%matplotlib inline\nk = 2\ndef one():\n    return (3\n        %k)",
     "many-magics": "!ls\n" * 600 + "def one():\n    !ls\n    return 1",
 }
 # Cells at the end, which must not disturb an answer that passed its check.

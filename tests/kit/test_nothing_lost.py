@@ -93,7 +93,7 @@ def test_twenty_kills_each_end_in_the_same_gradebook(ungraded, clean, tmp_path, 
         grades, verdicts, _ = snapshot(course)
         assert set(grades) <= set(clean[0])
         assert len(grades) == 4 * len(verdicts)
-        regraded = grade_class(course, load_lab(course, LAB), Options(jobs=1))
+        regraded = regrade(course)
         assert len(regraded) == CLASS_SIZE - len(verdicts)
         assert snapshot(course) == clean
         interrupted += 0 < len(verdicts) < CLASS_SIZE
@@ -165,7 +165,7 @@ def marks(course):
 
 
 def regrade(course, **options):
-    return grade_class(course, load_lab(course, LAB), Options(jobs=1, **options))
+    return sorted(grade_class(course, load_lab(course, LAB), Options(jobs=1, **options)).regraded)
 
 
 def test_manual_marks_survive_and_are_flagged_when_their_answer_changes(course):

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from labcheck.stubs import is_stub
-from labkit.submissions.effects import base_name, modified, stored_into
-from labkit.submissions.splitting import UNPARSABLE, split
+from labkit.syntax.effects import base_name, modified, stored_into
+from labkit.syntax.splitting import UNPARSABLE, split
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _OWN_SCOPE = (*_DEFINITIONS, ast.Lambda, ast.comprehension)

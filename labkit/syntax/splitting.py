@@ -28,7 +28,11 @@ def split(code: str) -> list[Part]:
     """A syntax error spoils only the statement that holds it, which is left without nodes."""
     parsed = _parse(code, 1)
     if isinstance(parsed, str):
-        code = _as_plain_python(code)
+        code = _STRING_OR_MAGIC.sub(_unless_outer_magic, _as_plain_python(code))
+        parsed = _parse(code, 1)
+    if isinstance(parsed, str):
+        # Only now, because an indented `%size` may be the second line of a remainder.
+        code = _STRING_OR_MAGIC.sub(_unless_magic, code)
         parsed = _parse(code, 1)
     return _salvage(code) if isinstance(parsed, str) else parsed
 
@@ -56,7 +60,7 @@ def _parse(code: str, first_line: int) -> list[Part] | str:
 
 
 def _as_plain_python(code: str) -> str:
-    """Take out what only IPython accepts, and keep the line numbers.
+    """Take out the prompts, indents and wrappers that IPython accepts, and keep the line numbers.
 
     IPython's own transformer reads the whole cell again for each magic, and stops at broken code.
     """
@@ -68,8 +72,11 @@ def _as_plain_python(code: str) -> str:
     code = _TIMING.sub(r"\1\2", code)
     if first.lstrip().startswith("%%") and not _TIMING.match(first):
         return ""
-    code = _RUN.sub(lambda run: f"from {run[1].replace('/', '.')} import *", code)
-    return _STRING_OR_MAGIC.sub(_unless_magic, code)
+    return _RUN.sub(lambda run: f"from {run[1].replace('/', '.')} import *", code)
+
+
+def _unless_outer_magic(found: re.Match[str]) -> str:
+    return found[0] if found[2] else _unless_magic(found)
 
 
 def _unless_magic(found: re.Match[str]) -> str:
