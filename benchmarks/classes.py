@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.timing import timed
+from labkit.cells import role_of
 from labkit.course import Course
 from labkit.files import write_tree
-from labkit.lab import load_lab, role_of
+from labkit.lab import load_lab
 from labkit.samples import filled_in, reference_answers
 from labkit.submissions.programs import END, Block, Script
 

@@ -13,9 +13,10 @@ from nbgrader.api import Gradebook
 
 from benchmarks.classes import Sampler, student_id
 from benchmarks.timing import ENVIRONMENT, timed
+from labkit.cells import check_cell_name
 from labkit.course import Course
 from labkit.gradebook.results import load_results
-from labkit.lab import Lab, check_cell_name
+from labkit.lab import Lab
 from labkit.samples import filled_in
 
 CLASS_SIZE, LARGE_CLASS = 100, 1000

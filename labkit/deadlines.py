@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -107,6 +108,12 @@ def _by_student(value: Any, where: str) -> dict[str, Any]:
 def _zone(name: Any) -> ZoneInfo:
     if not isinstance(name, str):
         raise KitError('course.toml: [deadlines] needs a line such as time_zone = "Europe/London".')
+    # The database has a few, such as EST, but they would ignore summer time.
+    if re.fullmatch("[A-Z]{1,3}T", name.upper()) and name != "GMT":
+        raise KitError(
+            f"course.toml: the time zone {name!r} is an abbreviation, which does not tell when the "
+            'clocks change. Name a place instead, such as "Europe/London" or "America/New_York".'
+        )
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from labkit.building.build import build
+from labkit.build import build
 from labkit.building.template import copy_course
 from labkit.course import Course
 from labkit.files import write_tree

@@ -133,7 +133,7 @@ def _hooks(course: Course) -> list[str]:
 
 
 def _generated_files(course: Course) -> list[str]:
-    from labkit.building.build import drift
+    from labkit.build import drift
 
     return _with_mend(drift(course), "Run `tuning-lab build`.")
 

@@ -1,5 +1,7 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reads, fingerprints and writes files. A crash or a full disk never leaves half of one."""
 
+import hashlib
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,3 +29,8 @@ def read_sources(folder: Path) -> dict[str, str]:
         for path in sorted(folder.rglob("*.py"))
         if ".ipynb_checkpoints" not in path.parts
     }
+
+
+def digest(*parts: object) -> str:
+    """A short fingerprint of texts and other JSON values."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]

@@ -4,19 +4,16 @@ import functools
 import itertools
 import json
 from dataclasses import dataclass, fields
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from labkit.building import manifest
 from labkit.building.library import Library
 from labkit.building.shipping import suite_files
+from labkit.cells import role_of
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.files import read_sources
+from labkit.files import digest
 from labkit.settings import section, table
-
-Cell = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -74,31 +71,7 @@ class Lab:
     def fingerprint(self) -> str:
         """Changes with anything in the course that could change a verdict."""
         cells = manifest.file_digest(".ipynb", json.dumps(self.release))
-        return manifest.digest(cells, self.starter, self.suite, vars(self.limits))
-
-
-@functools.cache
-def engine_version() -> str:
-    """A digest of the grader's own code and of the libraries that answers run on."""
-    kit = Path(__file__).parent
-    code = [kit / name for name in ("syntax", "submissions", "sandbox", "grading", "../labcheck")]
-    libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
-    return manifest.digest(*map(read_sources, code), libraries)
-
-
-def check_cell_name(exercise: str) -> str:
-    """The gradebook's name for the cell that carries an exercise's points."""
-    return f"check-{exercise}"
-
-
-def id_for(source: str) -> str:
-    """An ungraded cell's id. It shows that a cell of any release is as it was handed out."""
-    return manifest.digest(source)[:8]
-
-
-def role_of(cell: Cell) -> dict[str, Any]:
-    """Return what the build noted of a released cell, such as {"answer": name, "module": ...}."""
-    return dict(cell["metadata"].get("tuning_lab", {}))
+        return digest(cells, self.starter, self.suite, vars(self.limits))
 
 
 def load_lab(course: Course, name: str) -> Lab:

@@ -122,7 +122,7 @@ def _generate_feedback(converter: Any, course: Course, labs: list[str]) -> None:
 
 
 def _generate_assignment(converter: Any, course: Course, labs: list[str]) -> None:
-    from labkit.building.build import build
+    from labkit.build import build
 
     # nbgrader's --force is the formgrader's default, so it does not mean "discard my edits".
     for note in [*build(course), "Built the labs from lessons/."]:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from labkit.building.library import MARKER
-from labkit.course import Course
-from labkit.lab import Lab, load_lab, role_of
+from labkit.cells import role_of
+from labkit.lab import Lab
 from labkit.syntax.statements import statements_of
 
 SAMPLE_TEXT = "A sample answer, which awaits marking."
@@ -44,12 +44,3 @@ def filled_modules(lab: Lab, answers: Mapping[str, str | None] | None = None) ->
         path = f"tuning_lib/{exercise.module}.py"
         files[path] = files.get(path, starter).replace(stub, sources[exercise.name] or stub)
     return files
-
-
-def answered(
-    course: Course,
-    lab: str,
-    answers: Mapping[str, str | None] | None = None,
-    written: str = SAMPLE_TEXT,
-) -> dict[str, Any]:
-    return filled_in(load_lab(course, lab), answers, written)

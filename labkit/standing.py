@@ -14,8 +14,9 @@ from labkit.errors import Held
 from labkit.gradebook.book import open_book
 from labkit.gradebook.results import Result, everyone, load_results
 from labkit.lab import Lab
-from labkit.platforms.receipts import read_receipt
+from labkit.submissions.receipts import read_receipt
 from labkit.submissions.timestamp import read_timestamp
+from labkit.wording import count, number
 
 Status = Literal["graded", "blank", "unmarked", "changed", "undated", "held", "missing"]
 
@@ -100,6 +101,10 @@ def sync_penalties(course: Course, lab: Lab, students: Container[str] | None = N
             book.execute(update(SubmittedNotebook).where(by_key), notebooks)
 
 
+def lateness(days: int, penalty: float) -> str:
+    return f"{count(days, 'day')} late: the penalty is {number(penalty)}."
+
+
 def _naive_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None)
 
@@ -131,7 +136,7 @@ def _timing(course: Course, lab: Lab, deadline: Deadline | None, student: str) -
         penalty = deadline.penalty(days, lab.max_score)
         note = flagged and f"{flagged}, but by course.toml it is on time."
         if days:
-            note = f"{days} day{'s' * (days > 1)} late: the penalty is {penalty:g}."
+            note = lateness(days, penalty)
         return _Timing(when.astimezone(deadline.zone), days, penalty, note)
 
     mend = f"Give its time under [deadlines.{lab.name}.handed_in] in course.toml."

@@ -13,10 +13,11 @@ from nbformat import NotebookNode
 from labkit.building.library import MARKER, Library, solution_regions
 from labkit.building.manifest import lesson_text
 from labkit.building.names import require_defined
+from labkit.cells import check_cell_name, id_for
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.lab import check_cell_name, id_for
 from labkit.syntax.statements import statements_of
+from labkit.wording import count
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
@@ -68,7 +69,7 @@ def read_lesson(course: Course, name: str, library: Library) -> Lesson:
             imports = solution.imports | imports
             role = {"answer": exercise, "module": solution.module}
             lesson.cells += [
-                _cell("markdown", f"*Your turn: `{exercise}`, {_points(points)}.*"),
+                _cell("markdown", f"*Your turn: `{exercise}`, {count(points, 'point')}.*"),
                 _graded("code", solution.source, exercise, role, solution=True),
                 _graded(
                     "code",
@@ -107,7 +108,7 @@ def _question_cells(source: str, options: dict[str, Any], where: str) -> list[No
         raise KitError(f"{where}: question {name} must end with its one solution region.")
     prompt, answer = "\n".join(lines[: regions[0][0]]), "\n".join(lines[regions[0][0] :])
     return [
-        _cell("markdown", f"{prompt.strip()}\n\n*Marked by hand: {_points(points)}.*"),
+        _cell("markdown", f"{prompt.strip()}\n\n*Marked by hand: {count(points, 'point')}.*"),
         _graded("markdown", answer, name, {"written": name}, solution=True, points=points),
     ]
 
@@ -121,10 +122,6 @@ def _name_and_points(
     if not isinstance(points, int | float) or not 0 <= points < math.inf:
         raise KitError(f"{where}: {name} needs its points as a number, such as `points=2`.")
     return name, points
-
-
-def _points(points: float) -> str:
-    return f"{points:g} point{'' if points == 1 else 's'}"
 
 
 def _cell(kind: str, source: str, cell_id: str = "") -> NotebookNode:

@@ -1,6 +1,5 @@
 """Remembers what the build wrote and from what, to tell generated files from edited ones."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from labkit.building.library import Library
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.files import write_atomically
+from labkit.files import digest, write_atomically
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,6 @@ def committed_path(course: Course) -> Path:
 def support_path(course: Course) -> Path:
     """The support files are not committed, so neither is their manifest."""
     return course.state / "support.json"
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
 
 
 def file_digest(name: str, text: str) -> str:

@@ -6,10 +6,9 @@ import sys
 
 from labkit.building.lesson import Lesson
 from labkit.building.library import Library
-from labkit.building.manifest import digest
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.files import write_atomically
+from labkit.files import digest, write_atomically
 
 _RUNNER = """
 import contextlib, json, sys

@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from labkit.building.build import build, drift
+    from labkit.build import build, drift
 
     course = Course.here()
     if arguments.check:

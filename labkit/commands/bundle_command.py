@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from labkit.building.build import release_files
+    from labkit.build import release_files
     from labkit.lab import load_lab
     from labkit.platforms.gradescope.package import SCRIPTS, autograder_files
     from labkit.platforms.replaced import keep_copy

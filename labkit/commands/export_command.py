@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labkit.course import Course
 from labkit.errors import KitError
+from labkit.wording import count
 
 MOST_LISTED = 20
 
@@ -63,8 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
         write_sheet(output, grades.plain_table(course, lab, standings))
         filled = sum(each.total is not None for each in standings)
     counts = Counter(each.status for each in standings)
-    summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    print(f"Wrote {output} with {filled} grade{'s' * (filled != 1)}. The class: {summary}.")
+    summary = ", ".join(f"{many} {status}" for status, many in counts.most_common())
+    print(f"Wrote {output} with {count(filled, 'grade')}. The class: {summary}.")
 
     final = [each for each in standings if each.total is not None]
     waiting = [each for each in standings if each.total is None and each.status != "missing"]

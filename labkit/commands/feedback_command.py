@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from labkit.lab import load_lab
     from labkit.pages.feedback import write_feedback
-    from labkit.pages.rendering import count
+    from labkit.wording import count
 
     course = Course.here()
     lab = load_lab(course, arguments.lab)

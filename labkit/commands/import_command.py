@@ -11,7 +11,7 @@ from labkit.errors import KitError
 
 if TYPE_CHECKING:
     from labkit.deadlines import Deadline
-    from labkit.platforms.importing import Summary
+    from labkit.platforms.placing import Summary
 
 SOURCES = {"canvas": "a Canvas download", "moodle": "a Moodle download", "folder": "plain folders"}
 
@@ -80,7 +80,7 @@ def _overlaps(one: Path, other: Path) -> bool:
 def _remarks(
     course: Course, lab: str, summary: "Summary", deadline: "Deadline | None"
 ) -> list[tuple[str, list[str]]]:
-    from labkit.platforms.receipts import read_receipt
+    from labkit.submissions.receipts import read_receipt
 
     receipts = {student: read_receipt(course, student, lab) for student in summary.students}
     typed = deadline.handed_in if deadline else {}

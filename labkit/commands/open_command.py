@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     from jupyterlab.labapp import LabApp
 
-    from labkit.building.build import ensure_built
+    from labkit.build import ensure_built
 
     ensure_built(course)
     given = {option.partition("=")[0] for option in options}

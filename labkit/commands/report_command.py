@@ -18,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from labkit.lab import load_lab
     from labkit.pages.attention import concerns
-    from labkit.pages.rendering import count
     from labkit.pages.report import report_page
     from labkit.standing import load_standings
+    from labkit.wording import count
 
     course = Course.here()
     lab = load_lab(course, arguments.lab)

@@ -11,9 +11,9 @@ import nbgrader
 import sqlalchemy as sql
 from nbgrader.api import Assignment, Base, SubmittedAssignment
 
+from labkit.cells import check_cell_name
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.lab import check_cell_name
 from labkit.verdict import Verdict
 
 _FEW = 500  # SQLite limits the parameters of a query

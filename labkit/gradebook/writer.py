@@ -6,9 +6,10 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from labkit.engine import engine_version
 from labkit.gradebook.book import VERDICTS, cell_name, submissions_of
 from labkit.gradebook.labs import register_lab
-from labkit.lab import Lab, engine_version
+from labkit.lab import Lab
 from labkit.submissions.folder import Identity
 from labkit.verdict import Verdict
 

@@ -3,9 +3,9 @@
 import contextlib
 import threading
 
+from labkit.engine import engine_version
 from labkit.errors import KitError
 from labkit.grading.judges import Job, Judges
-from labkit.lab import engine_version
 from labkit.submissions.folder import Submission
 from labkit.verdict import Graded, Verdict
 

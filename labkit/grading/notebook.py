@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from labcheck.panels import distinct_failures, failure_text
+from labkit.cells import Cell, role_of
 from labkit.grading.display import Keepsakes, inert_markdown, stream
-from labkit.lab import Cell, Lab, role_of
+from labkit.lab import Lab
 from labkit.submissions.alignment import cells_of_answer
 from labkit.submissions.contents import TypedCell
 from labkit.submissions.work import Work

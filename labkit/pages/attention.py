@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from labkit.gradebook.results import Result
-from labkit.pages.rendering import count, number
-from labkit.standing import Standing
+from labkit.standing import Standing, lateness
 
 # Most urgent first.
 ADVICE = {
@@ -59,7 +58,6 @@ def _reasons(standing: Standing) -> Iterator[tuple[str, str]]:
     if standing.status == "undated":
         yield "Late, time unknown", standing.note
     if standing.days_late:
-        late = count(standing.days_late, "day")
-        yield "Late", f"{late} late: the penalty is {number(standing.penalty)}."
+        yield "Late", lateness(standing.days_late, standing.penalty)
     for repair in result.repairs:
         yield "Repaired", repair

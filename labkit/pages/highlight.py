@@ -1,29 +1,16 @@
-"""Colours Python source in one pass, whether or not it parses.
+"""Colours Python source, whether or not it parses."""
 
-Pygments would take longer than all the rest of a feedback page.
-"""
+import pygments
+from markupsafe import Markup, escape
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
-import html
-import keyword
-import re
-
-from markupsafe import Markup
-
-# Each group is named after its CSS class. An unclosed string runs on, so no text is scanned twice.
-_TOKEN = re.compile(
-    rf"""
-      (?P<comment> \#.* )
-    | (?P<docstring> (?P<triple>"{{3}}|'{{3}})
-        (?s: [^\\"']+ | \\.? | (?!(?P=triple)). )*+ (?P=triple)? )
-    | (?P<string> (?P<quote>["']) (?: \\(?s:.) | (?!(?P=quote)). )*+ (?P=quote)? )
-    | (?P<number> \b\d[\w.]* )
-    | (?P<keyword> \b(?:{"|".join(keyword.kwlist)})\b )
-    """,
-    re.VERBOSE,
-)
+LONGEST_COLOURED = 10_000
+"""In characters. The lexer's time grows faster than the text on some input."""
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 def highlight(source: str) -> Markup:
-    # Quotes are harmless between tags, and nothing in `&amp;`, `&lt;` or `&gt;` is a token.
-    text = html.escape(source, quote=False)
-    return Markup(_TOKEN.sub(lambda m: f'<span class="{m.lastgroup}">{m[0]}</span>', text))
+    if len(source) > LONGEST_COLOURED:
+        return escape(source)
+    return Markup(pygments.highlight(source, _LEXER, _FORMATTER))

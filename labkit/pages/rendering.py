@@ -12,6 +12,7 @@ from markupsafe import Markup
 from labcheck.panels import inline_html
 from labkit.pages.grades import GRADES, grade_of
 from labkit.pages.highlight import highlight
+from labkit.wording import count, number
 
 # No raw HTML, and no images: a page loads nothing.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -21,14 +22,6 @@ def render(template: str, **values: Any) -> bytes:
     page = _environment().get_template(template).render(values)
     # JSON and file names can carry lone surrogates, which UTF-8 cannot.
     return page.encode(errors="replace")
-
-
-def number(value: float) -> str:
-    return f"{round(value, 6):.10g}"
-
-
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 
 
 def plain_maths(text: str) -> str:

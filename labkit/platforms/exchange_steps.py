@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader.exchange import default
 from nbgrader.utils import ignore_patterns
 
-from labkit.building.build import release_files
+from labkit.build import release_files
 from labkit.course import Course
 from labkit.errors import KitError
 from labkit.files import write_tree

@@ -10,10 +10,11 @@ from labkit.lab import Lab
 from labkit.platforms import canvas, moodle
 from labkit.platforms.class_list import ClassList
 from labkit.platforms.people import Directory
-from labkit.platforms.receipts import read_receipt
 from labkit.platforms.roster import read_class_list
-from labkit.platforms.sheets import Row, cell, points
+from labkit.platforms.sheets import Row, cell
 from labkit.standing import Standing
+from labkit.submissions.receipts import read_receipt
+from labkit.wording import number
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def fill_sheet(
                 remarks.append(f"{student} had {before} in the sheet; that cell is now empty.")
         else:
             grade = round(standing.total * factor, 2)
-            rows[line][column.index] = points(grade).replace(".", column.decimal_mark)
+            rows[line][column.index] = number(grade).replace(".", column.decimal_mark)
             filled += 1
             if listed.platform == "moodle" and grade > (column.out_of or 0):
                 remarks.append(f"{student} has more than the maximum, so Moodle will skip the row.")

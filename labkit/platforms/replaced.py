@@ -4,10 +4,9 @@ import itertools
 import shutil
 from pathlib import Path
 
-from labkit.building.manifest import digest
 from labkit.course import Course
-from labkit.files import write_atomically
-from labkit.platforms.receipts import receipt_path
+from labkit.files import digest, write_atomically
+from labkit.submissions.receipts import receipt_path
 
 
 def set_aside(course: Course, student: str, lab: str) -> Path:

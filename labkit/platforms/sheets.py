@@ -10,6 +10,7 @@ from pathlib import Path
 
 from labkit.errors import KitError
 from labkit.files import write_atomically
+from labkit.wording import number
 
 Row = list[str]
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
@@ -98,13 +99,9 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
     write_atomically(path, text.getvalue())
 
 
-def points(value: float) -> str:
-    return f"{value:.6f}".rstrip("0").rstrip(".")
-
-
 def _defused(value: object) -> str:
     if isinstance(value, float):
-        return points(value)
+        return number(value)
     text = "" if value is None else str(value)
     # Moodle writes a lone dash for "never", and reads it back.
     harmless = text == "-" or NUMBER.fullmatch(text)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from labkit.lab import Lab, id_for, role_of
+from labkit.cells import id_for, role_of
+from labkit.lab import Lab
 from labkit.submissions.contents import TypedCell
 
 PLACEHOLDER = "YOUR ANSWER HERE"

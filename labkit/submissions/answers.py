@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from labkit.cells import check_cell_name, role_of
 from labkit.errors import Held
-from labkit.lab import Lab, check_cell_name, role_of
+from labkit.lab import Lab
 from labkit.sandbox.programs import Program
 from labkit.submissions.contents import TypedCell
 from labkit.submissions.modules import Modules

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from labkit.lab import Cell, Lab, role_of
+from labkit.cells import Cell, role_of
+from labkit.lab import Lab
 from labkit.submissions.work import Work
 
 

@@ -47,3 +47,7 @@ def hand_in(course, student, lab, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         content = json.dumps(content) if isinstance(content, dict) else content
         path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def answered(course, lab, answers=None, **written):
+    return filled_in(load_lab(course, lab), answers, **written)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from labkit.building.build import build
+from labkit.build import build
 from labkit.building.template import copy_course
 from labkit.course import Course
 

@@ -11,12 +11,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from labkit.building.build import release_files
+from labkit.build import release_files
 from labkit.files import write_tree
 from labkit.pages.feedback import page_path
-from labkit.samples import answered
 from tests.kit.browsing import CHROMIUM, Notebook, chromium, opened, visit, wait_until
-from tests.kit.classroom import hand_in, kit, nbgrader
+from tests.kit.classroom import answered, hand_in, kit, nbgrader
 
 LAB = "00-mini"
 ANSWER, CHECK = "def upper_confidence_bound", 'check("upper_confidence_bound")'

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from labkit.building.build import build, drift, ensure_built, release_files
+from labkit.build import build, drift, ensure_built, release_files
 from labkit.building.template import copy_course
 from labkit.errors import KitError
 from labkit.lab import load_lab

@@ -7,11 +7,10 @@ import zipfile
 
 import pytest
 
-from labkit.building.build import release_files
+from labkit.build import release_files
 from labkit.files import write_tree
 from labkit.platforms.gradescope import autograder
-from labkit.samples import answered
-from tests.kit.classroom import ENVIRONMENT, run
+from tests.kit.classroom import ENVIRONMENT, answered, run
 from tests.kit.downloads import LAB, command
 
 # Stands in for uv, lending the packages of this environment in place of a download. A folder that

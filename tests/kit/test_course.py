@@ -6,14 +6,15 @@ import re
 
 import pytest
 
-from labkit.building.build import release_files
+from labkit.build import release_files
 from labkit.building.library import Library, solution_regions
 from labkit.building.template import TEMPLATE
+from labkit.cells import role_of
 from labkit.course import Course
 from labkit.files import read_sources
 from labkit.gradebook.results import load_results
 from labkit.grading.judge_process import JudgeProcess
-from labkit.lab import load_lab, role_of
+from labkit.lab import load_lab
 from labkit.samples import filled_in, filled_modules
 from labkit.submissions.folder import Submission
 from tests.kit.classroom import ROOT, run

@@ -65,6 +65,8 @@ def test_a_labs_own_rate_wins_and_the_penalty_stops_at_the_labs_points(read):
         (DUE.replace("time_zone", "timezone"), "Did you mean 'time_zone'"),
         (DUE.replace("02-search", "02-serach"), "Did you mean '02-search'"),
         (DUE.replace("London", "Londn"), "Did you mean 'Europe/London'"),
+        (DUE.replace("Europe/London", "BST"), "'BST' is an abbreviation"),
+        (DUE.replace("Europe/London", "EST"), "'EST' is an abbreviation"),
         (DUE.replace("Europe/London", "Europe"), "no time zone 'Europe'"),
         (DUE + "extension = {}", "Did you mean 'extensions'"),
         (DUE.replace("= 10", '= "10%"'), "must be a number from 0 to 100"),

@@ -9,8 +9,7 @@ from traitlets.config import Config
 
 from labkit.errors import KitError
 from labkit.platforms.exchange import configure
-from labkit.samples import answered
-from tests.kit.classroom import hand_in, nbgrader
+from tests.kit.classroom import answered, hand_in, nbgrader
 from tests.kit.downloads import LAB, command, tree
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there")

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from labkit.course import Course
-from labkit.samples import answered
-from tests.kit.classroom import hand_in, nbgrader
+from tests.kit.classroom import answered, hand_in, nbgrader
 from tests.kit.downloads import (
     CANVAS_HEADER,
     LAB,

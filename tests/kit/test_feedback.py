@@ -7,8 +7,7 @@ import pytest
 from labkit.course import Course
 from labkit.lab import load_lab
 from labkit.pages.feedback import page_path, write_feedback
-from labkit.samples import answered
-from tests.kit.classroom import grade, hand_in, kit, nbgrader
+from tests.kit.classroom import answered, grade, hand_in, kit, nbgrader
 from tests.kit.test_pages import Page
 
 LAB = "00-mini"

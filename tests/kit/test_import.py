@@ -6,7 +6,7 @@ import pytest
 
 from labkit.files import write_tree
 from labkit.platforms.people import Directory
-from labkit.platforms.receipts import read_receipt
+from labkit.submissions.receipts import read_receipt
 from tests.kit.downloads import (
     CANVAS_HEADER,
     LAB,

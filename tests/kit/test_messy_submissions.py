@@ -162,6 +162,18 @@ def test_a_written_answer_scores_zero_only_if_there_is_none(graded):
         assert each.answer == (ELSEWHERE if elsewhere else "Mine."), name
 
 
+def test_a_later_demo_that_reuses_a_helpers_name_is_never_run(course):
+    lab = load_lab(course, LAB)
+    notebook = Notebook(lab, "def bound(mu):\n    return mu\n" + ucb("return bound(mu)"))
+
+    def readings():
+        return find_work(lab, {FILE: json.dumps(notebook).encode()}).answers[UCB].readings
+
+    assert len(readings()) == 1
+    notebook.then(code("bound = abs"))
+    assert "bound = abs" in [piece.text for piece in readings()[1]]
+
+
 def test_every_photograph_of_a_written_answer_is_kept(course):
     lab = load_lab(course, LAB)
     photographs = ["A" * 5_000_000, "BBBB"]

@@ -3,7 +3,7 @@
 import nbformat
 from nbgrader.api import Gradebook
 
-from labkit.building.build import drift
+from labkit.build import drift
 from labkit.lab import load_lab
 from tests.kit.classroom import hand_in, nbgrader
 from tests.kit.mini import LAB, Notebook

@@ -15,7 +15,7 @@ import psutil
 import pytest
 from nbgrader.api import Gradebook
 
-from labkit.building.build import build
+from labkit.build import build
 from labkit.course import Course
 from labkit.gradebook.results import load_results
 from labkit.grading.batch import Options, grade_class

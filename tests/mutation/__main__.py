@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from labkit.building.build import build
+from labkit.build import build
 from labkit.building.lesson import read_lesson
 from labkit.building.library import Library
 from labkit.building.template import TEMPLATE, copy_course

@@ -17,7 +17,7 @@ from labkit.building.release import released_notebooks
 from labkit.building.shipping import suite_files, support_files
 from labkit.course import Course
 from labkit.errors import KitError
-from labkit.files import read_sources, write_atomically
+from labkit.files import digest, read_sources, write_atomically
 from labkit.gradebook.book import open_book
 from labkit.gradebook.labs import register_lab
 from labkit.lab import load_lab
@@ -76,10 +76,10 @@ def release_files(course: Course, lab: str) -> dict[str, bytes]:
     prefix = f"release/{lab}/"
     files: dict[str, bytes] = {}
     for path in (manifest.committed_path(course), manifest.support_path(course)):
-        for name, digest in Manifest.read(path).files.items():
+        for name, built in Manifest.read(path).files.items():
             if not name.startswith(prefix):
                 continue
-            if manifest.digest_on_disk(course, name) != digest:
+            if manifest.digest_on_disk(course, name) != built:
                 raise _edited([name])
             files[name.removeprefix(prefix)] = (course.root / name).read_bytes()
     files[f"{lab}.ipynb"] = json.dumps(load_lab(course, lab).release, indent=1).encode()
@@ -117,7 +117,7 @@ def _support_inputs(course: Course) -> dict[str, str]:
     texts = [manifest.committed_path(course), course.root / "requirements" / "student.txt"]
     folders = [course.suite / "visible", Path(labcheck.__file__).parent]
     parts = [*(path.read_text("utf-8") for path in texts), *map(read_sources, folders)]
-    return {"all": manifest.digest(*parts)}
+    return {"all": digest(*parts)}
 
 
 def _replace(
