@@ -6,6 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from labkit.lab import load_lab
+from labkit.samples import filled_in
+
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
 ENVIRONMENT = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
