@@ -102,11 +102,10 @@ def _committed_files(course: Course, lessons: list[Lesson], library: Library) ->
 
 def _support_files(course: Course, lessons: list[Lesson], library: Library) -> dict[str, str]:
     files: dict[str, str] = {}
+    recorded = recorded_files(course, lessons, library)
     for lesson in lessons:
         starter = library.starter_for(lesson.code, lesson.modules.values())
-        own = support_files(course, lesson.modules, starter) | recorded_files(
-            course, lesson, library
-        )
+        own = support_files(course, lesson.modules, starter) | recorded[lesson.name]
         # source/ gets the same stubs, as stock nbgrader copies its files to students.
         for stage in ("source", "release"):
             files |= {f"{stage}/{lesson.name}/{name}": text for name, text in own.items()}

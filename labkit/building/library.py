@@ -3,7 +3,7 @@
 import ast
 import functools
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from labkit.course import Course
@@ -110,7 +110,17 @@ class Library:
 
     def starter_for(self, code: Iterable[str], modules: Iterable[str]) -> dict[str, str]:
         """Return the starter files that `code` and `modules` need, with a root that fits them."""
-        paths = {module_name(path): path for path in self.starter}
+        files = self._imported(self.starter, code, modules)
+        return files | {"__init__.py": self._lazy_root(set(map(module_name, files)))}
+
+    def sources_for(self, code: str) -> dict[str, str]:
+        """Return the reference's files that `code` needs."""
+        return self._imported(self.sources, [code], [])
+
+    def _imported(
+        self, files: Mapping[str, str], code: Iterable[str], modules: Iterable[str]
+    ) -> dict[str, str]:
+        paths = {module_name(path): path for path in files}
         exported = {f"tuning_lib.{name}": module for name, module in self._exports.items()}
         waiting = [name for each in code for name in imports_in(each)]
         waiting += [f"tuning_lib.{module}" for module in modules]
@@ -124,11 +134,10 @@ class Library:
                     needed.add(name)
                     waiting += (
                         f"{name.rpartition('.')[0]}{each}" if each.startswith(".") else each
-                        for each in imports_in(self.starter[paths[name]])
+                        for each in imports_in(files[paths[name]])
                     )
                 name = name.rpartition(".")[0]
-        files = {paths[name]: self.starter[paths[name]] for name in sorted(needed) if name in paths}
-        return files | {"__init__.py": self._lazy_root(needed)}
+        return {paths[name]: files[paths[name]] for name in sorted(needed) if name in paths}
 
     @functools.cached_property
     def _exports(self) -> dict[str, str]:

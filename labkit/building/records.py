@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from labkit.building.lesson import Lesson
 from labkit.building.library import Library
@@ -19,14 +21,28 @@ json.dump(scope[sys.argv[1]], sys.stdout, default=lambda array: array.tolist())
 """
 
 
-def recorded_files(course: Course, lesson: Lesson, library: Library) -> dict[str, str]:
-    files = {}
-    for name, code in lesson.records.items():
-        kept = course.state / "recorded" / f"{digest(name, code, library.sources)}.json"
-        if not kept.exists():
-            write_atomically(kept, _run(course, lesson.name, name, code))
-        files[f"data/{name}.json"] = kept.read_text("utf-8")
+def recorded_files(
+    course: Course, lessons: Sequence[Lesson], library: Library
+) -> dict[str, dict[str, str]]:
+    """Return each lab's data files. A cell runs again only if it or what it imports has changed."""
+    kept = {
+        (lesson.name, name, code): course.state / "recorded" / _file_name(name, code, library)
+        for lesson in lessons
+        for name, code in lesson.records.items()
+    }
+    due = {path: cell for cell, path in kept.items() if not path.exists()}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = pool.map(lambda cell: _run(course, *cell), due.values())
+        for path, content in zip(due, results, strict=True):
+            write_atomically(path, content)
+    files: dict[str, dict[str, str]] = {lesson.name: {} for lesson in lessons}
+    for (lab, name, _), path in kept.items():
+        files[lab][f"data/{name}.json"] = path.read_text("utf-8")
     return files
+
+
+def _file_name(name: str, code: str, library: Library) -> str:
+    return f"{digest(name, code, library.sources_for(code))}.json"
 
 
 def _run(course: Course, lab: str, name: str, code: str) -> bytes:

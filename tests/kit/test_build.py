@@ -149,3 +149,22 @@ def test_a_lesson_in_another_encoding_is_named(course):
     course.lesson(LAB).write_bytes("# Café".encode("cp1252"))
     with pytest.raises(KitError, match="not in UTF-8"):
         build(course)
+
+
+def test_a_record_cell_runs_again_only_when_what_it_imports_changes(course):
+    library = course.root / "tuning_lib"
+    (library / "inner.py").write_text("VALUE = 1\n")
+    (library / "outer.py").write_text("from tuning_lib.inner import VALUE\n")
+    cell = "import os\nfrom tuning_lib.outer import VALUE\nrun = [VALUE, os.getpid()]"
+    with course.lesson(LAB).open("a") as lesson:
+        lesson.write(f'\n```python record="run"\n{cell}\n```\n')
+
+    def recorded():
+        build(course)
+        return json.loads((course.root / "release" / LAB / "data" / "run.json").read_text())
+
+    first = recorded()
+    (library / "unrelated.py").write_text("OTHER = 2\n")
+    assert recorded() == first
+    (library / "inner.py").write_text("VALUE = 20\n")
+    assert (first[0], recorded()[0]) == (1, 20)
