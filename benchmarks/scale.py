@@ -25,6 +25,8 @@ def teaching_week(sampler: Sampler, work: Path) -> Iterator[str]:
         ["check"],
         ["bundle", lab],
         ["doctor"],
+        ["init", "new-course"],
+        ["demo", "demo-course"],
     ]
     columns = []
     for size in SIZES:

@@ -1,6 +1,6 @@
-# Sourced by ./lab and ./run_tests.sh, which set KIT. It prints only to standard error.
+# Sourced by ./lab, ./run_tests.sh and benchmarks/run, which set KIT. It prints only to standard error.
 
-VENV=$KIT/.venv
+VENV=$KIT/${VENV_NAME:-.venv}
 BIN=$VENV/bin
 case ${OS:-} in Windows*) BIN=$VENV/Scripts ;; esac
 
@@ -26,7 +26,7 @@ bootstrap() {
         echo "$KIT" > "$VENV/made-for"
     fi
     if [ "$(cat "$VENV/pins-$1" 2>/dev/null)" != "$wanted" ]; then
-        echo "Installing requirements/$1.txt into .venv. This takes a minute or two, once." >&2
+        echo "Installing requirements/$1.txt into ${VENV##*/}. This takes a minute or two, once." >&2
         rm -f "$VENV"/pins-*
         pip_install -r "$pins" && pip_install --no-build-isolation --editable "$KIT" || exit 2
         echo "$wanted" > "$VENV/pins-$1"
