@@ -1,4 +1,4 @@
-"""Prints the benchmark tables as Markdown. Run it from the checkout, on an idle machine."""
+"""Prints the benchmark tables as Markdown. Run it on an idle machine."""
 
 import argparse
 import compileall
@@ -10,16 +10,17 @@ from pathlib import Path
 
 from benchmarks import grading, optimisers, scale
 from benchmarks.classes import Sampler
+from benchmarks.regret import details
 from benchmarks.timing import timed
 from labkit.building.template import TEMPLATE
 from labkit.course import Course
 
-PARTS = "grading", "commands", "library", "scale"
+PARTS = "grading", "commands", *optimisers.PARTS, "scale"
 TYPICAL_LAB = "03-bayes"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--labs", nargs="+", type=TEMPLATE.find_lab, default=TEMPLATE.labs())
     parser.add_argument(
@@ -32,6 +33,8 @@ def main() -> None:
     )
     parser.add_argument("--seeds", type=int, default=20, help="for the library's regret")
     arguments = parser.parse_args()
+    if arguments.seeds < 1:
+        parser.error("--seeds must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         built, work = Course(Path(folder, "built")), Path(folder, "work")
         timed(Path(folder), "tuning-lab", "init", built.root)
@@ -39,7 +42,7 @@ def main() -> None:
             compileall.compile_dir(code, quiet=1)
         sampler = functools.cache(functools.partial(Sampler, built))
 
-        print(*optimisers.HEADER, sep="\n")
+        print("| What | Against | Target | Measured |", "|---|---|---|---|", sep="\n")
         for lab in arguments.labs if "grading" in arguments.only else ():
             _show(
                 grading.against_stock(
@@ -51,10 +54,17 @@ def main() -> None:
             typical = sampler(TYPICAL_LAB)
             _show(measure(typical, work) for measure in (grading.regrade, grading.warm_check))
             _show([grading.help_text(work)])
-        if "library" in arguments.only:
-            print(*optimisers.rows(arguments.seeds), sep="\n", flush=True)
+        library = [name for name in optimisers.PARTS if name in arguments.only]
+        _show_library([optimisers.measure(name, arguments.seeds) for name in library])
         if "scale" in arguments.only:
             print("", *scale.teaching_week(sampler(TYPICAL_LAB), work), sep="\n")
+
+
+def _show_library(parts: list[optimisers.Part]) -> None:
+    _show(row for rows, _ in parts for row in rows)
+    for _, races in parts:
+        if races:
+            print("\nMedian regret, runs stuck, mean CPU time:\n", *details(races), sep="\n")
 
 
 def _show(rows: Iterable[grading.Row]) -> None:

@@ -1,30 +1,26 @@
-"""Prints how the library compares with Optuna, scikit-optimize and scikit-learn, as Markdown.
+"""How the library compares with Optuna, scikit-optimize and scikit-learn."""
 
-Install benchmarks/requirements.txt, then run `python -m benchmarks.optimisers`.
-"""
-
-import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks import contenders
+from benchmarks.grading import Row
 from benchmarks.problems import DEVELOPMENT, HELD_OUT
-from benchmarks.regret import Race, details, race, regret_summary, speed_up
+from benchmarks.regret import Race, race, regret_summary, speed_up
 from benchmarks.scoring_speed import grid_search_speed_up, neighbour_objective_speed_up
 
-HEADER = ["| What | Against | Target | Measured |", "|---|---|---|---|"]
 TPE_PROBLEMS = "Branin", "Ackley", "Hartmann-6", "Styblinski-Tang", "Levy"
 
 # A part returns its rows of the table, and the races behind them.
-Part = tuple[list[str], list[Race]]
+Part = tuple[list[Row], list[Race]]
 
 
 def bayes(seeds: int) -> Part:
     if not all(map(find_spec, ["torch", "greenlet", "skopt"])):
-        raise SystemExit("The peers are missing. Run: pip install -r benchmarks/requirements.txt")
+        raise SystemExit("The peers are missing. `benchmarks/run` installs them.")
     import torch
 
     torch.set_num_threads(1)
@@ -38,9 +34,9 @@ def bayes(seeds: int) -> Part:
     regret = "the better of those two", "half, and no more runs stuck"
     development, held_out = races[: len(DEVELOPMENT)], races[len(DEVELOPMENT) :]
     return [
-        _row('`minimize(method="bayes")`, CPU time', peers, "4×", f"{speed_up(races):.1f}×"),
-        _row(f"The same, median regret over {seeds} seeds", *regret, regret_summary(development)),
-        _row("The same, on held-out problems", *regret, regret_summary(held_out)),
+        ('`minimize(method="bayes")`, CPU time', peers, "4×", f"{speed_up(races):.1f}×"),
+        (f"The same, median regret over {seeds} seeds", *regret, regret_summary(development)),
+        ("The same, on held-out problems", *regret, regret_summary(held_out)),
     ], races
 
 
@@ -50,48 +46,20 @@ def tpe(seeds: int) -> Part:
     races = race(problems, field, seeds)
     what = f'`minimize(method="tpe")`, 500 trials, CPU time, {seeds} seeds'
     measured = f"{speed_up(races):.1f}×, at {regret_summary(races)}"
-    return [_row(what, "Optuna's TPE", "2×, at no worse regret", measured)], races
+    return [(what, "Optuna's TPE", "2×, at no worse regret", measured)], races
 
 
 def scoring(_seeds: int) -> Part:
     grid, neighbours = grid_search_speed_up(), neighbour_objective_speed_up()
     return [
-        _row("`grid_search_scratch`, 36 small trees", "`GridSearchCV`", "1.5×", f"{grid:.1f}×"),
-        _row("The nearest-neighbour objective", "`cross_val_score`", "10×", f"{neighbours:.0f}×"),
+        ("`grid_search_scratch`, 36 small trees", "`GridSearchCV`", "1.5×", f"{grid:.1f}×"),
+        ("The nearest-neighbour objective", "`cross_val_score`", "10×", f"{neighbours:.0f}×"),
     ], []
 
 
 PARTS: dict[str, Callable[[int], Part]] = {"bayes": bayes, "tpe": tpe, "scoring": scoring}
 
 
-def measure(seeds: int, parts: Iterable[str] = PARTS) -> list[Part]:
+def measure(name: str, seeds: int) -> Part:
     with threadpool_limits(1):
-        return [PARTS[name](seeds) for name in parts]
-
-
-def rows(seeds: int = 20) -> list[str]:
-    """Return the library's rows of the benchmark table, with the columns of `HEADER`."""
-    return [row for part_rows, _ in measure(seeds) for row in part_rows]
-
-
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(cells) + " |"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20, help="runs of each problem (default 20)")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
-    arguments = parser.parse_args()
-    if arguments.seeds < 1:
-        parser.error("--seeds must be at least 1")
-
-    parts = measure(arguments.seeds, arguments.only)
-    print(*HEADER, *(row for part_rows, _ in parts for row in part_rows), sep="\n")
-    for _, races in parts:
-        if races:
-            print("\nMedian regret, runs stuck, mean CPU time:\n", *details(races), sep="\n")
-
-
-if __name__ == "__main__":
-    main()
+        return PARTS[name](seeds)
