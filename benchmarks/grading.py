@@ -1,5 +1,6 @@
 """The kit against stock nbgrader, on the same submissions, with the results checked equal."""
 
+import itertools
 import shutil
 import statistics
 import time
@@ -68,12 +69,17 @@ def regrade(sampler: Sampler, work: Path) -> Row:
     name = sampler.lab.name
     course = sampler.course(work / "large", LARGE_CLASS)
     first = timed(course.root, "tuning-lab", "grade", name)
-    sampler.hand_in(course, 0, sampler.notebook(LARGE_CLASS))
-    again = timed(course.root, "tuning-lab", "grade", name)
-    if f"{LARGE_CLASS} graded ({LARGE_CLASS - 1} unchanged)" not in again.output:
-        raise RuntimeError(again.output)
+    new_work = map(sampler.notebook, itertools.count(LARGE_CLASS))
+
+    def again() -> float:
+        sampler.hand_in(course, 0, next(new_work))
+        run = timed(course.root, "tuning-lab", "grade", name)
+        if f"{LARGE_CLASS} graded ({LARGE_CLASS - 1} unchanged)" not in run.output:
+            raise RuntimeError(run.output)
+        return run.seconds
+
     what = f"`grade` after one resubmission in {LARGE_CLASS:,}, {name}"
-    return row(what, "the first run", 30, first.seconds, again.seconds)
+    return row(what, "the first run", 30, first.seconds, _median(again, 5))
 
 
 def warm_check(sampler: Sampler, work: Path) -> Row:

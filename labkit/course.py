@@ -57,13 +57,13 @@ class Course:
         return self.root / stage / lab / f"{lab}.ipynb"
 
     def submission(self, student: str, lab: str) -> Path:
-        return self.root / "submitted" / student / lab
+        return self.root.joinpath("submitted", student, lab)
 
     def has_handed_in(self, student: str, lab: str) -> bool:
         return os.path.lexists(self.submission(student, lab))
 
     def graded_notebook(self, student: str, lab: str) -> Path:
-        return self.root / "autograded" / student / lab / f"{lab}.ipynb"
+        return self.root.joinpath("autograded", student, lab, f"{lab}.ipynb")
 
     def student_folders(self) -> list[str]:
         folders = (self.root / "submitted").glob("[!.]*")

@@ -1,7 +1,9 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import closing, nullcontext
 
 from labkit.course import Course
+from labkit.grading.launch import Launch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,15 +18,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from labkit.grading.batch import Options, grade_class
-    from labkit.lab import load_lab
-
     course = Course.here()
-    lab = load_lab(course, arguments.lab)
-    options = Options(
-        arguments.force, arguments.jobs, not arguments.no_sandbox, arguments.scheduler
-    )
-    results, regraded = grade_class(course, lab, options)
+    # The first judge warms up during the imports below.
+    with nullcontext() if arguments.scheduler else closing(Launch()) as launched:
+        from labkit.grading.batch import Options, grade_class
+        from labkit.lab import load_lab
+
+        lab = load_lab(course, arguments.lab)
+        options = Options(
+            arguments.force,
+            arguments.jobs,
+            not arguments.no_sandbox,
+            arguments.scheduler,
+            launched,
+        )
+        results, regraded = grade_class(course, lab, options)
 
     from labkit.grading.summary import as_json, as_lines
 

@@ -16,6 +16,7 @@ from labkit.errors import Held
 from labkit.files import write_atomically
 from labkit.grading.cluster import ClusterJudges
 from labkit.grading.judges import Job, Judges
+from labkit.grading.launch import Launch
 from labkit.lab import Lab
 from labkit.submissions.folder import Identity, Submission, is_unchanged, read_folder
 from labkit.submissions.timestamp import read_timestamp
@@ -31,6 +32,8 @@ class Options:
     jobs: int | None = None
     sandbox: bool = True
     scheduler: str | None = None
+    launched: Launch | None = None
+    """A first judge, if the caller has started one early."""
 
 
 class GradedClass(NamedTuple):
@@ -98,7 +101,8 @@ def _judges(job: Job, options: Options, new: int) -> tuple[Judges | ClusterJudge
         cluster = ClusterJudges(job, options.scheduler)
         return cluster, options.jobs or 2 * cluster.capacity
     jobs = options.jobs or _cores()
-    return Judges(job, head_start=max(1, min(jobs, new))), jobs
+    others = [Launch() for _ in range(min(jobs, new) - 1)]
+    return Judges(job, [options.launched or Launch(), *others]), jobs
 
 
 def _cores() -> int:

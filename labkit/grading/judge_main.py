@@ -1,5 +1,6 @@
 """The judge's process. It starts the sandbox while it still knows no secret, then takes the lab."""
 
+import gc
 import os
 import pickle
 import traceback
@@ -31,9 +32,15 @@ def main() -> None:
 
 
 def _serve(folder: Path, receive: Any, reply: Any) -> None:
-    setting, seconds = receive()
+    # Every lab needs these, so they load while the command is still reading its own.
+    gc.disable()
+    import scipy.stats  # noqa: F401
+
     from labkit.sandbox.canary import explain, proven_sandbox
 
+    gc.freeze()
+    gc.enable()
+    setting, seconds = receive()
     try:
         sandbox = proven_sandbox(setting, folder, seconds)
     except OSError as problem:

@@ -1,12 +1,8 @@
-"""Starts a judge in a process of its own, with a clean environment, and hands it submissions."""
+"""Sets up a judge in a process of its own, and hands it submissions."""
 
 import contextlib
-import json
-import os
 import pickle
-import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,28 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from labkit.errors import KitError
+from labkit.grading.launch import Launch
 from labkit.lab import Lab
-from labkit.sandbox.scratch import remove_folder
 from labkit.sandbox.setting import BACKSTOP_FACTOR, Setting
 from labkit.submissions.folder import Submission
 from labkit.submissions.modules import starter_programs
 from labkit.syntax.imports import imports_in
 from labkit.verdict import Graded
-
-_LAUNCH = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv.pop());"
-    "from labkit.grading.judge_main import main; main()"
-)
-_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-_FIXED = {
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` then runs in one process
-    "MALLOC_ARENA_MAX": "1",
-    "MPLBACKEND": "Agg",
-    "PATH": os.defpath,
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
 
 
 class JudgeFailure(Exception):
@@ -49,20 +30,12 @@ class JudgeProcess:
         sandbox: bool = True,
         private: Sequence[Path] = (),
         forked: bool = sys.platform == "linux",
+        launch: Launch | None = None,
     ) -> None:
         """Return at once; the judge warms up meanwhile. Student code may not read `private`."""
         self._lab = lab
-        self._folder = tempfile.mkdtemp(prefix="tuning-lab-")
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        search_path = [os.path.abspath(each) for each in sys.path]
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _LAUNCH, json.dumps(search_path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=self._folder,
-            env=environment | _FIXED | {"HOME": self._folder, "USERPROFILE": self._folder},
-        )
+        self._launch = launch or Launch()
+        self._process = self._launch.process
         limits = lab.limits
         sizes = int(limits.memory_mb * 2**20), int(limits.output_mb * 2**20)
         starter = starter_programs(lab.starter)
@@ -88,11 +61,9 @@ class JudgeProcess:
         return graded
 
     def close(self) -> None:
-        self._process.kill()  # its warm parent and child die with it
-        self._started.exception()
-        with contextlib.suppress(OSError, ValueError):
-            self._process.communicate()
-        remove_folder(self._folder)
+        self._process.kill()
+        self._started.exception()  # waits for the thread that uses its pipes
+        self._launch.close()
 
     def _start(self, setting: Setting) -> None:
         try:

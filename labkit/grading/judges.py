@@ -1,10 +1,12 @@
 """The one grading function, and the warm judges behind it, here or on a cluster's worker."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from labkit.grading.judge_process import JudgeFailure, JudgeProcess
+from labkit.grading.launch import Launch
 from labkit.lab import Lab
 from labkit.submissions.folder import Submission
 from labkit.verdict import Graded, Verdict
@@ -20,12 +22,12 @@ class Job:
 class Judges:
     """Judges for one job, started as they are needed. Any number of threads may grade at once."""
 
-    def __init__(self, job: Job, head_start: int = 0) -> None:
+    def __init__(self, job: Job, head_start: Iterable[Launch] = ()) -> None:
         self._job = job
         self._lock = threading.Lock()
         self._all: list[JudgeProcess] = []
         self._closed = False
-        self._idle = [self._start() for _ in range(head_start)]
+        self._idle = [self._start(launch) for launch in head_start]
 
     def grade(self, submission: Submission) -> Graded:
         """A failure of the kit or the machine is tried once more, and then held. It is never 0."""
@@ -48,8 +50,9 @@ class Judges:
         for judge in self._all:
             judge.close()
 
-    def _start(self) -> JudgeProcess:
+    def _start(self, launch: Launch | None = None) -> JudgeProcess:
         if self._closed:
             raise RuntimeError("grading has stopped")
-        self._all.append(JudgeProcess(self._job.lab, self._job.sandbox, self._job.private))
+        job = self._job
+        self._all.append(JudgeProcess(job.lab, job.sandbox, job.private, launch=launch))
         return self._all[-1]
