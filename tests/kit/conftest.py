@@ -7,13 +7,6 @@ from labkit.build import build
 from labkit.building.template import copy_course
 from labkit.course import Course
 
-SLOWEST = ("test_course.py", "test_nothing_lost.py", "test_messy_submissions.py", "test_browser.py")
-
-
-def pytest_collection_modifyitems(items):
-    """Each file runs on one core, so a long one that started late would leave the others idle."""
-    items.sort(key=lambda item: item.path.name not in SLOWEST)
-
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
