@@ -30,9 +30,8 @@ _GRADEBOOK_ONLY = {"import", "grade", "feedback", "report", "export"}
 
 def run() -> NoReturn:
     """Be the whole process. `main` is the same, without changes to how libraries load."""
-    gc.set_threshold(
-        50_000
-    )  # at the default of 700, imports spend a tenth of their time collecting
+    # At the default of 700, imports spend a tenth of their time collecting.
+    gc.set_threshold(50_000)
     startup.skip_url_grammar()
     if _GRADEBOOK_ONLY.intersection(sys.argv[1:2]):
         startup.skip_nbgraders_server()

@@ -1,6 +1,6 @@
 # Sourced by ./lab, ./run_tests.sh and benchmarks/run, which set KIT. It prints only to standard error.
 
-VENV=$KIT/${VENV_NAME:-.venv}
+VENV=$KIT/${TUNING_LAB_VENV:-.venv}
 BIN=$VENV/bin
 case ${OS:-} in Windows*) BIN=$VENV/Scripts ;; esac
 
